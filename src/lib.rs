@@ -1,0 +1,30 @@
+//! Conway's Life on the infinite board: fast, and exact at any size.
+
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
+// Each group of modules imports only from the groups above it.
+mod error;
+mod geometry;
+mod int;
+mod limits;
+
+mod rule;
+
+mod pattern;
+
+mod engine;
+
+mod options;
+mod universe;
+
+#[cfg(test)]
+mod testing;
+
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::Rect;
+pub use int::Int;
+pub use options::Options;
+pub use pattern::Pattern;
+pub use rule::{Board, Rule};
+pub use universe::Universe;

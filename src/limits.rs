@@ -1,0 +1,28 @@
+//! The limits on numbers and depth, which keep a few bytes from costing hours or gigabytes.
+
+/// The most digits in a number that is read or written. 10^1200 is just under 2^3987.
+pub(crate) const MAX_DIGITS: usize = 1200;
+
+/// The last generation that can be reached is 10 to this power. Light that has travelled for so
+/// long still has coordinates within [`MAX_DIGITS`].
+pub(crate) const MAX_GENERATION_EXPONENT: u32 = 1000;
+
+/// The deepest quadtree that is read: a square of side 2^4096.
+pub(crate) const MAX_LEVEL: u32 = 4096;
+
+/// Runs `work`, which recurses once for each of `levels` quadtree levels, on a stack that holds it.
+pub(crate) fn with_stack_for<T: Send>(levels: u32, work: impl FnOnce() -> T + Send) -> T {
+    const LEVELS_ON_ANY_STACK: u32 = 128;
+    const BYTES_PER_LEVEL: usize = 16 << 10;
+    if levels <= LEVELS_ON_ANY_STACK {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        std::thread::Builder::new()
+            .stack_size(levels as usize * BYTES_PER_LEVEL)
+            .spawn_scoped(scope, work)
+            .expect("the system can start one more thread")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

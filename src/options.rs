@@ -1,0 +1,91 @@
+//! The choices that a run can be given: engine, threads, memory, and when to stop.
+
+use std::num::NonZero;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use crate::engine::{Engine, Setup, Watch};
+use crate::rule::Rule;
+
+/// How to run a pattern. The cells that result never depend on these.
+///
+/// ```
+/// use sparselife::{Engine, Options};
+///
+/// let options = Options::new().engine(Engine::Tiles).threads(1).memory(512 << 20);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) engine: Engine,
+    threads: Option<NonZero<usize>>,
+    memory: Option<u64>,
+    pub(crate) watch: Watch,
+}
+
+impl Options {
+    /// The `auto` engine on all cores, with half of the machine's memory and no time limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this engine and no other.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = engine;
+        self
+    }
+
+    /// Uses at most this many threads. Zero means one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = NonZero::new(threads);
+        self
+    }
+
+    /// Keeps the engine within this many bytes. A pattern that outgrows them stops with
+    /// [`ErrorKind::OutOfMemory`](crate::ErrorKind::OutOfMemory).
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Stops with [`ErrorKind::TimedOut`](crate::ErrorKind::TimedOut) once this moment has come.
+    pub fn deadline(mut self, moment: Instant) -> Self {
+        self.watch.deadline = Some(moment);
+        self
+    }
+
+    /// Stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) while this flag is set,
+    /// as another thread or a signal handler may do.
+    pub fn cancel_flag(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.watch.cancel = Some(flag);
+        self
+    }
+
+    pub(crate) fn setup(&self, rule: &Rule) -> Setup {
+        /// More threads than this would only cost memory, however many were asked for.
+        const MOST_THREADS: usize = 256;
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        static HALF_OF_MEMORY: LazyLock<u64> = LazyLock::new(|| machine_memory() / 2);
+        let memory = self.memory.unwrap_or_else(|| *HALF_OF_MEMORY);
+        Setup {
+            rule: rule.clone(),
+            threads: self.threads.map_or_else(|| *CORES, NonZero::get).min(MOST_THREADS),
+            memory: usize::try_from(memory).unwrap_or(usize::MAX),
+            simd: fearless_simd::Level::new(),
+        }
+    }
+}
+
+/// The bytes of memory that the machine, or else the container, allows.
+fn machine_memory() -> u64 {
+    const IF_UNKNOWN: u64 = 4 << 30;
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    if system.total_memory() == 0 {
+        return IF_UNKNOWN;
+    }
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    system.total_memory().min(container)
+}

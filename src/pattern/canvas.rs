@@ -1,0 +1,238 @@
+//! Collects cells in any order, a word or a run at a time, and folds them into a quadtree.
+
+use std::hash::Hash;
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::builder::{Operation, TreeBuilder};
+use super::cells::Cells;
+use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad};
+use crate::int::Int;
+use crate::limits::with_stack_for;
+
+type Map<K, V> = HashMap<K, V, FxBuildHasher>;
+/// Sixteen rows of 64 cells: four leaves side by side.
+type Strip = [u64; LEAF_SIDE];
+
+/// Sectors have sides of 2^60, which leaves a painter room to stray beyond one within an `i64`.
+const SECTOR_BITS: u32 = 60;
+/// A longer run is built from shared nodes, in time that follows its digits and not its length.
+const LONGEST_PAINTED_RUN: i64 = 1024;
+
+/// A surface to paint live cells on. Painting takes machine integers, relative to the sector that
+/// is in focus; at first that is the one at the origin, so they are absolute coordinates.
+#[derive(Default)]
+pub(crate) struct Canvas {
+    sector: (Int, Int),
+    strips: Map<(i64, i64), Strip>,
+    other_sectors: Map<(Int, Int), Map<(i64, i64), Strip>>,
+    long_runs: Vec<LongRun>,
+}
+
+/// Whole leaves in a row, with one line of cells alive right through them.
+struct LongRun {
+    /// In units of the level being built, like the two columns.
+    first: Int,
+    end: Int,
+    y: Int,
+    /// A node of the level being built that has this line alone.
+    line: NodeId,
+}
+
+impl Canvas {
+    /// Moves the focus to the cell (`x`, `y`), and returns the small coordinates that now stand for it.
+    pub(crate) fn focus(&mut self, x: &Int, y: &Int) -> (i64, i64) {
+        let sector = (x >> SECTOR_BITS, y >> SECTOR_BITS);
+        if sector != self.sector {
+            let strips = self.other_sectors.remove(&sector).unwrap_or_default();
+            let left = std::mem::replace(&mut self.strips, strips);
+            let left_sector = std::mem::replace(&mut self.sector, sector);
+            if !left.is_empty() {
+                self.other_sectors.insert(left_sector, left);
+            }
+        }
+        let within = |at: &Int| at.low_bits(SECTOR_BITS).saturating_u64() as i64;
+        (within(x), within(y))
+    }
+
+    /// Brings the cell (`x` + i, `y`) to life for each bit i that is set. Fastest when `x` is a
+    /// multiple of 64.
+    #[inline]
+    pub(crate) fn paint(&mut self, x: i64, y: i64, bits: u64) {
+        let spread = u128::from(bits) << (x & 63);
+        for (column, word) in [(x >> 6, spread as u64), ((x >> 6) + 1, (spread >> 64) as u64)] {
+            if word != 0 {
+                let strip = self.strips.entry((column, y >> LEAF_LEVEL)).or_default();
+                strip[y as usize % LEAF_SIDE] |= word;
+            }
+        }
+    }
+
+    /// Brings `length` cells to life, from the absolute position (`x`, `y`) rightward. It moves the
+    /// focus.
+    pub(crate) fn paint_run(&mut self, x: &Int, y: &Int, length: &Int) {
+        if let Some(length) = length.to_i64().filter(|&length| length <= LONGEST_PAINTED_RUN) {
+            let (x, y) = self.focus(x, y);
+            for done in (0..length).step_by(64) {
+                self.paint(x + done, y, u64::MAX >> (64 - (length - done).min(64)));
+            }
+            return;
+        }
+        let (first, end) = ((x >> LEAF_LEVEL) + 1, (x + length) >> LEAF_LEVEL);
+        self.paint_run(x, y, &((&first << LEAF_LEVEL) - x));
+        self.paint_run(&(&end << LEAF_LEVEL), y, &(x + length).low_bits(LEAF_LEVEL));
+        self.long_runs.push(LongRun { first, end, y: y.clone(), line: EMPTY });
+    }
+
+    pub(crate) fn finish(mut self) -> Cells {
+        let mut builder = TreeBuilder::default();
+        if self.other_sectors.is_empty() && self.long_runs.is_empty() {
+            let leaves = leaves_of(self.strips, &mut builder);
+            let (x, y) = self.sector;
+            return assemble(builder, LEAF_LEVEL, leaves)
+                .translated(&(x << SECTOR_BITS), &(y << SECTOR_BITS));
+        }
+        self.other_sectors.insert(self.sector, self.strips);
+        let mut nodes = Vec::new();
+        for ((x, y), strips) in self.other_sectors {
+            let [x, y] = [x, y].map(|sector| sector << (SECTOR_BITS - LEAF_LEVEL));
+            let leaves = leaves_of(strips, &mut builder).into_iter();
+            nodes.extend(leaves.map(|(column, row, leaf)| (&x + column, &y + row, leaf)));
+        }
+        let longest = self.long_runs.iter().map(|run| (&run.end - &run.first).bits()).max();
+        let depth = longest.unwrap_or(0) as u32 + LEAF_LEVEL;
+        with_stack_for(depth, || {
+            let (level, nodes) = absorb_long_runs(&mut builder, nodes, self.long_runs);
+            assemble(builder, level, nodes)
+        })
+    }
+}
+
+impl<X: Into<Int>, Y: Into<Int>> FromIterator<(X, Y)> for Cells {
+    fn from_iter<I: IntoIterator<Item = (X, Y)>>(cells: I) -> Self {
+        let (mut near, mut far) = (Canvas::default(), Canvas::default());
+        for (x, y) in cells {
+            let (x, y) = (x.into(), y.into());
+            if let Some((x, y)) = x.to_i64().zip(y.to_i64()) {
+                near.paint(x, y, 1);
+            } else {
+                let (x, y) = far.focus(&x, &y);
+                far.paint(x, y, 1);
+            }
+        }
+        let (near, far) = (near.finish(), far.finish());
+        if far.is_empty() { near } else { far.combined(Operation::Union, &near) }
+    }
+}
+
+/// A node's column or row: a machine integer where that is enough, and else an exact one.
+pub(crate) trait Coordinate: Clone + Ord + Hash + Into<Int> {
+    /// The parent's coordinate, and which half of the parent this is.
+    fn halved(&self) -> (Self, usize);
+}
+
+impl Coordinate for i64 {
+    fn halved(&self) -> (Self, usize) {
+        (self >> 1, (self & 1) as usize)
+    }
+}
+
+impl Coordinate for Int {
+    fn halved(&self) -> (Self, usize) {
+        (self >> 1, self.is_odd().into())
+    }
+}
+
+fn leaves_of(strips: Map<(i64, i64), Strip>, builder: &mut TreeBuilder) -> Vec<(i64, i64, NodeId)> {
+    let mut leaves = Vec::new();
+    for ((column, row), strip) in strips {
+        for quarter in 0..4 {
+            let leaf: Leaf = strip.map(|word| (word >> (quarter * LEAF_SIDE)) as u16);
+            match builder.leaf(leaf) {
+                EMPTY => {}
+                leaf => leaves.push((column * 4 + quarter as i64, row, leaf)),
+            }
+        }
+    }
+    leaves
+}
+
+/// The nodes of the level above `level`. Nodes that share a place are united.
+fn parents<C: Coordinate>(
+    builder: &mut TreeBuilder,
+    level: u32,
+    nodes: Vec<(C, C, NodeId)>,
+) -> Vec<(C, C, NodeId)> {
+    let mut quads: Map<(C, C), Quad> =
+        Map::with_capacity_and_hasher(nodes.len() / 3, FxBuildHasher);
+    for (x, y, node) in nodes {
+        let ((x, right), (y, down)) = (x.halved(), y.halved());
+        let child = &mut quads.entry((x, y)).or_default()[2 * down + right];
+        *child = builder.combine(Operation::Union, level, *child, node);
+    }
+    quads.into_iter().map(|((x, y), quad)| (x, y, builder.join(level + 1, quad))).collect()
+}
+
+/// Climbs until every run is spent. At each level a run gives up the odd node at either end, and
+/// the rest pairs up into nodes of the level above.
+fn absorb_long_runs(
+    builder: &mut TreeBuilder,
+    mut nodes: Vec<(Int, Int, NodeId)>,
+    mut runs: Vec<LongRun>,
+) -> (u32, Vec<(Int, Int, NodeId)>) {
+    let mut level = LEAF_LEVEL;
+    for run in &mut runs {
+        let mut leaf = [0; LEAF_SIDE];
+        leaf[run.y.low_bits(LEAF_LEVEL).saturating_u64() as usize] = u16::MAX;
+        run.line = builder.leaf(leaf);
+    }
+    while !runs.is_empty() {
+        // Lines go first: they unite cheaply with each other, and then only once with the rest.
+        let mut ends = Vec::new();
+        for run in &mut runs {
+            let odd = [
+                run.first.is_odd().then(|| run.first.clone()),
+                run.end.is_odd().then(|| &run.end - 1),
+            ];
+            ends.extend(odd.into_iter().flatten().map(|x| (x, &run.y >> level, run.line)));
+            (run.first, run.end) = ((&run.first + 1) >> 1, &run.end >> 1);
+            let mut children = [run.line, run.line, EMPTY, EMPTY];
+            children.rotate_left(2 * usize::from(run.y.bit(level)));
+            run.line = builder.join(level + 1, children);
+        }
+        runs.retain(|run| run.first < run.end);
+        ends.append(&mut nodes);
+        nodes = parents(builder, level, ends);
+        level += 1;
+    }
+    (level, nodes)
+}
+
+/// Joins non-empty nodes of one level, each with its column and row in that level's grid, into a tree.
+pub(crate) fn assemble<C: Coordinate>(
+    mut builder: TreeBuilder,
+    mut level: u32,
+    mut nodes: Vec<(C, C, NodeId)>,
+) -> Cells {
+    // Columns -1 and 0 never share a parent, so the climb ends at any 2x2 block.
+    while let Some((first_x, first_y, _)) = nodes.first() {
+        if nodes.len() <= 4 {
+            let left: Int = nodes.iter().map(|node| &node.0).fold(first_x, Ord::min).clone().into();
+            let top: Int = nodes.iter().map(|node| &node.1).fold(first_y, Ord::min).clone().into();
+            let mut quad = [EMPTY; 4];
+            let fits = nodes.iter().all(|(x, y, node)| {
+                let (right, down) = (x.clone().into() - &left, y.clone().into() - &top);
+                let at = (right < 2 && down < 2).then(|| (down * 2 + right).saturating_u64());
+                at.is_some_and(|at| std::mem::replace(&mut quad[at as usize], *node) == EMPTY)
+            });
+            if fits {
+                let root = builder.join(level + 1, quad);
+                return Cells::new(builder.finish(level + 1, root), left << level, top << level);
+            }
+        }
+        nodes = parents(&mut builder, level, nodes);
+        level += 1;
+    }
+    Cells::default()
+}

@@ -1,0 +1,229 @@
+//! A set of live cells: a shared quadtree placed at an exact origin.
+
+use std::sync::{Arc, OnceLock};
+
+use super::builder::{Operation, TreeBuilder};
+use super::tree::{EMPTY, LEAF_LEVEL, Leaf, NodeId, Tree};
+use crate::geometry::Rect;
+use crate::int::Int;
+use crate::limits::with_stack_for;
+
+/// Live cells at absolute positions. Cloning and translating cost nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Cells {
+    shape: Arc<Shape>,
+    /// The top left cell of the tree's root.
+    x: Int,
+    y: Int,
+}
+
+#[derive(Debug)]
+struct Shape {
+    tree: Tree,
+    population: OnceLock<Int>,
+    /// Relative to the root's top left cell.
+    bounds: OnceLock<Rect>,
+}
+
+/// The non-empty leaves of sixteen rows of the board, from left to right, each with its column.
+pub(crate) struct Band<'a> {
+    pub(crate) y: Int,
+    pub(crate) leaves: Vec<(Int, &'a Leaf)>,
+}
+
+impl Cells {
+    pub(crate) fn new(tree: Tree, x: Int, y: Int) -> Self {
+        let shape = Shape { tree, population: OnceLock::new(), bounds: OnceLock::new() };
+        Self { shape: Arc::new(shape), x, y }
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.shape.tree
+    }
+
+    /// The top left cell of the tree's root.
+    pub(crate) fn origin(&self) -> (&Int, &Int) {
+        (&self.x, &self.y)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tree().root() == EMPTY
+    }
+
+    pub(crate) fn population(&self) -> Int {
+        self.shape.population.get_or_init(|| self.tree().population()).clone()
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let measure = || {
+            let [left, top] = [false, true].map(|vertical| self.tree().extreme(vertical, false));
+            let [right, bottom] = [false, true].map(|vertical| self.tree().extreme(vertical, true));
+            Rect::from_edges(&left, &top, &(right + 1), &(bottom + 1))
+        };
+        let relative = (!self.is_empty()).then(|| self.shape.bounds.get_or_init(measure))?;
+        Some(relative.translated(&self.x, &self.y))
+    }
+
+    pub(crate) fn contains(&self, x: &Int, y: &Int) -> bool {
+        let (tree, x, y) = (self.tree(), x - &self.x, y - &self.y);
+        if !(&x >> tree.level()).is_zero() || !(&y >> tree.level()).is_zero() {
+            return false;
+        }
+        let leaf = (LEAF_LEVEL..tree.level()).rev().fold(tree.root(), |node, bit| {
+            tree.children(bit + 1, node)[2 * usize::from(y.bit(bit)) + usize::from(x.bit(bit))]
+        });
+        let [x, y] = [x, y].map(|at| at.low_bits(LEAF_LEVEL).saturating_u64() as usize);
+        tree.leaves()[leaf as usize][y] >> x & 1 == 1
+    }
+
+    pub(crate) fn translated(&self, dx: &Int, dy: &Int) -> Self {
+        Self { shape: Arc::clone(&self.shape), x: &self.x + dx, y: &self.y + dy }
+    }
+
+    /// The cells in the square of side 2^`level` at (`x`, `y`), as a tree with exactly that root.
+    pub(crate) fn reframed(&self, x: &Int, y: &Int, level: u32) -> Self {
+        if self.origin() == (x, y) && self.tree().level() == level {
+            return self.clone();
+        }
+        Self::build(x, y, level, |builder| self.window_in(builder, x, y, level))
+    }
+
+    pub(crate) fn cropped(&self, rect: &Rect) -> Self {
+        let Some(bounds) = self.bounds() else { return self.clone() };
+        if rect.encloses(&bounds) {
+            return self.clone();
+        }
+        let Some(kept) = bounds.intersection(rect) else { return Self::default() };
+        let (x, y, level) = self.frame_around(&kept);
+        Self::build(&x, &y, level, |builder| {
+            let whole = self.window_in(builder, &x, &y, level);
+            let from = builder.corner(level, &(kept.x() - &x), &(kept.y() - &y), false);
+            let until = builder.corner(level, &(kept.right() - &x), &(kept.bottom() - &y), true);
+            let mask = builder.combine(Operation::Intersection, level, from, until);
+            builder.combine(Operation::Intersection, level, whole, mask)
+        })
+    }
+
+    pub(crate) fn combined(&self, how: Operation, other: &Self) -> Self {
+        let both = self.bounds().into_iter().chain(other.bounds()).reduce(|a, b| a.union(&b));
+        let Some(both) = both else { return Self::default() };
+        let (x, y, level) = self.frame_around(&both);
+        Self::build(&x, &y, level, |builder| {
+            let [a, b] = [self, other].map(|cells| cells.window_in(builder, &x, &y, level));
+            builder.combine(how, level, a, b)
+        })
+    }
+
+    /// A square that holds `rect` with a cell to spare on the right and below. It lies on this
+    /// tree's grid, so that the nodes carry over unshifted.
+    fn frame_around(&self, rect: &Rect) -> (Int, Int, u32) {
+        let grid = (rect.width().max(rect.height()).bits() as u32).max(LEAF_LEVEL);
+        let snap = |at: &Int, origin: &Int| origin + (((at - origin) >> grid) << grid);
+        (snap(rect.x(), &self.x), snap(rect.y(), &self.y), grid + 1)
+    }
+
+    fn window_in(&self, builder: &mut TreeBuilder, x: &Int, y: &Int, level: u32) -> NodeId {
+        let root = (self.tree().level(), builder.import(self.tree()));
+        builder.window(root, (&(x - &self.x), &(y - &self.y)), level)
+    }
+
+    fn build(
+        x: &Int,
+        y: &Int,
+        level: u32,
+        root: impl FnOnce(&mut TreeBuilder) -> NodeId + Send,
+    ) -> Self {
+        let mut builder = TreeBuilder::default();
+        let root = with_stack_for(level, || root(&mut builder));
+        Self::new(builder.finish(level, root), x.clone(), y.clone())
+    }
+
+    /// Every non-empty leaf with its top left cell, in no promised order and in little memory.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (Int, Int, &Leaf)> {
+        let tree = self.tree();
+        let mut pending = vec![(tree.level(), tree.root(), self.x.clone(), self.y.clone())];
+        pending.retain(|_| !self.is_empty());
+        std::iter::from_fn(move || {
+            loop {
+                let (level, node, x, y) = pending.pop()?;
+                if level == LEAF_LEVEL {
+                    return Some((x, y, &tree.leaves()[node as usize]));
+                }
+                let half = Int::pow2(level - 1);
+                let past = |at: &Int, second| if second { at + &half } else { at.clone() };
+                for (at, child) in tree.children(level, node).into_iter().enumerate().rev() {
+                    if child != EMPTY {
+                        pending.push((level - 1, child, past(&x, at % 2 == 1), past(&y, at >= 2)));
+                    }
+                }
+            }
+        })
+    }
+
+    /// Every live cell, in no promised order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Int, Int)> {
+        self.leaves()
+            .flat_map(|(x, y, leaf)| leaf_cells(leaf).map(move |(dx, dy)| (&x + dx, &y + dy)))
+    }
+
+    /// The non-empty bands from top to bottom. A band is held whole, so first make sure that
+    /// [`Tree::occupied_squares`] is not enormous.
+    pub(crate) fn bands(&self) -> impl Iterator<Item = Band<'_>> {
+        let tree = self.tree();
+        let mut pending = vec![(tree.level(), self.y.clone(), vec![(self.x.clone(), tree.root())])];
+        pending.retain(|_| !self.is_empty());
+        std::iter::from_fn(move || {
+            loop {
+                let (level, y, strip) = pending.pop()?;
+                if level == LEAF_LEVEL {
+                    let leaves = strip.into_iter().map(|(x, id)| (x, &tree.leaves()[id as usize]));
+                    return Some(Band { y, leaves: leaves.collect() });
+                }
+                let half = Int::pow2(level - 1);
+                for (first, y) in [(2, &y + &half), (0, y)] {
+                    let mut below = Vec::new();
+                    for (x, node) in &strip {
+                        let children = tree.children(level, *node);
+                        let (west, east) = (children[first], children[first + 1]);
+                        below.extend((west != EMPTY).then(|| (x.clone(), west)));
+                        below.extend((east != EMPTY).then(|| (x + &half, east)));
+                    }
+                    if !below.is_empty() {
+                        pending.push((level - 1, y, below));
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// The live cells of a leaf, relative to its top left corner.
+pub(crate) fn leaf_cells(leaf: &Leaf) -> impl Iterator<Item = (i64, i64)> {
+    leaf.iter().zip(0..).flat_map(|(&row, y)| set_bits(row.into()).map(move |x| (x.into(), y)))
+}
+
+/// The positions of the ones in a word, from the lowest.
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self::new(TreeBuilder::default().finish(LEAF_LEVEL, EMPTY), Int::ZERO, Int::ZERO)
+    }
+}
+
+/// The same cells at the same positions, however the two trees are framed.
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        self.origin() == other.origin() && self.tree() == other.tree()
+            || self.bounds() == other.bounds()
+                && self.combined(Operation::Mismatch, other).is_empty()
+    }
+}
+
+impl Eq for Cells {}

@@ -1,0 +1,140 @@
+//! The value that all parts exchange: cells, rule, board, generation and comments.
+
+mod builder;
+mod canvas;
+mod cells;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::fmt;
+
+pub(crate) use builder::{Operation, TreeBuilder};
+pub(crate) use canvas::{Canvas, assemble};
+pub(crate) use cells::{Band, Cells, leaf_cells, set_bits};
+pub(crate) use tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree};
+
+use crate::error::printable;
+use crate::geometry::Rect;
+use crate::int::Int;
+use crate::rule::Rule;
+
+/// Live cells at one generation, with their rule, board, name and comments.
+///
+/// The cells are a shared quadtree, so a pattern is cheap to clone, and small even when it has
+/// 10^11 cells or spans 10^30. Two patterns are equal when they have the same cells at the same
+/// positions, the same rule and the same generation.
+///
+/// ```
+/// use sparselife::{Pattern, Rect};
+///
+/// let blinker = Pattern::from_cells([(0, 0), (1, 0), (2, 0)]).with_name("Blinker");
+/// assert_eq!(blinker.population(), 3);
+/// assert_eq!(blinker.bounds(), Some(Rect::new(0, 0, 3, 1)));
+/// assert_eq!(blinker.crop(&Rect::new(1, 0, 5, 5)).population(), 2);
+/// ```
+#[derive(Clone, Default)]
+pub struct Pattern {
+    /// All within the rule's board.
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    pub(crate) generation: Int,
+    /// These three hold only text that has been through `printable`.
+    pub(crate) name: Option<String>,
+    pub(crate) comments: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    /// The source stated no position, so a new board centres the cells.
+    pub(crate) floating: bool,
+}
+
+impl Pattern {
+    /// These live cells, as (x, y), at generation 0 of Life on the infinite board.
+    pub fn from_cells<X: Into<Int>, Y: Into<Int>>(cells: impl IntoIterator<Item = (X, Y)>) -> Self {
+        Self { cells: cells.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Every live cell as (x, y), in no promised order.
+    pub fn cells(&self) -> impl Iterator<Item = (Int, Int)> {
+        self.cells.iter()
+    }
+
+    /// Whether the cell (`x`, `y`) is alive.
+    pub fn get(&self, x: impl Into<Int>, y: impl Into<Int>) -> bool {
+        self.cells.contains(&x.into(), &y.into())
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Int {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle that holds every live cell. `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// The rule, with its board.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The generation that these cells belong to.
+    pub fn generation(&self) -> &Int {
+        &self.generation
+    }
+
+    /// The name: one line without control codes.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The comments, each one line without control codes.
+    pub fn comments(&self) -> &[String] {
+        &self.comments
+    }
+
+    /// What a user should be told about how the pattern was read or placed on its board.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The cells inside `rect`, where they are, with everything else unchanged.
+    #[must_use]
+    pub fn crop(&self, rect: &Rect) -> Self {
+        Self { cells: self.cells.cropped(rect), ..self.clone() }
+    }
+
+    /// Names the pattern. Line breaks and control codes are replaced.
+    #[must_use]
+    pub fn with_name(mut self, name: &str) -> Self {
+        self.name = Some(printable(name));
+        self
+    }
+
+    /// Adds a comment for each line of `text`. Control codes are replaced.
+    #[must_use]
+    pub fn with_comment(mut self, text: &str) -> Self {
+        self.comments.extend(text.lines().map(printable));
+        self
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.generation == other.generation && self.rule == other.rule && self.cells == other.cells
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("name", &self.name)
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,158 @@
+//! The quadtree's storage: shared nodes, listed level by level, with 16x16 bitmaps as leaves.
+//!
+//! A node of level L is a square of side 2^L, known by its index in the list of that level. Index 0
+//! is the empty square at every level. Equal squares are stored once, so whatever is computed node
+//! by node costs what the tree holds, and not what it describes.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::int::Int;
+
+/// Rows from the top. Bit x of a row is column x, so the leftmost cell is the lowest bit.
+pub(crate) type Leaf = [u16; LEAF_SIDE];
+/// The index of a node within its level.
+pub(crate) type NodeId = u32;
+/// The children in reading order: NW, NE, SW, SE.
+pub(crate) type Quad = [NodeId; 4];
+
+pub(crate) const LEAF_LEVEL: u32 = 4;
+pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+pub(crate) const EMPTY: NodeId = 0;
+
+/// A finished tree. Every node is reachable from the root, which is the last node of the top level.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tree {
+    leaves: Vec<Leaf>,
+    /// From the level above the leaves upward.
+    branches: Vec<Vec<Quad>>,
+}
+
+impl Tree {
+    /// Takes lists that are already free of repeats and of unreachable nodes, each starting with
+    /// the empty node, the last of which holds only that and the root.
+    pub(crate) fn from_levels(leaves: Vec<Leaf>, branches: Vec<Vec<Quad>>) -> Self {
+        Self { leaves, branches }
+    }
+
+    pub(crate) fn level(&self) -> u32 {
+        LEAF_LEVEL + self.branches.len() as u32
+    }
+
+    pub(crate) fn root(&self) -> NodeId {
+        self.branches.last().map_or(self.leaves.len(), Vec::len) as NodeId - 1
+    }
+
+    pub(crate) fn leaves(&self) -> &[Leaf] {
+        &self.leaves
+    }
+
+    /// All nodes of a level above the leaves.
+    pub(crate) fn branches(&self, level: u32) -> &[Quad] {
+        &self.branches[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    pub(crate) fn children(&self, level: u32, node: NodeId) -> Quad {
+        self.branches(level)[node as usize]
+    }
+
+    /// The number of distinct nodes, which is the measure of the tree's memory.
+    pub(crate) fn node_count(&self) -> usize {
+        self.leaves.len() + self.branches.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// Computes a value for each distinct node from the leaves upward, and returns the root's.
+    pub(crate) fn fold<T>(
+        &self,
+        leaf: impl FnMut(&Leaf) -> T,
+        mut branch: impl FnMut(u32, [&T; 4]) -> T,
+    ) -> T {
+        let mut values: Vec<T> = self.leaves.iter().map(leaf).collect();
+        for (quads, level) in self.branches.iter().zip(LEAF_LEVEL + 1..) {
+            let value = |quad: &Quad| branch(level, quad.map(|child| &values[child as usize]));
+            values = quads.iter().map(value).collect();
+        }
+        values.pop().expect("every level holds the empty node")
+    }
+
+    pub(crate) fn population(&self) -> Int {
+        let count = |leaf: &Leaf| leaf.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+        if self.level() < 32 {
+            return self.fold(count, |_, children| children.into_iter().sum()).into();
+        }
+        self.fold(|leaf| count(leaf).into(), |_, children| children.into_iter().sum())
+    }
+
+    /// How many squares of side 2^`level` hold a live cell, counting every repeat. It saturates.
+    pub(crate) fn occupied_squares(&self, level: u32) -> u64 {
+        self.fold(
+            |leaf| u64::from(*leaf != [0; LEAF_SIDE]),
+            |above, children| {
+                let total = children.into_iter().fold(0, |sum: u64, n| sum.saturating_add(*n));
+                if above <= level { total.min(1) } else { total }
+            },
+        )
+    }
+
+    /// The column (`vertical` false) or row of the first or `last` live cell of a non-empty tree.
+    pub(crate) fn extreme(&self, vertical: bool, last: bool) -> Int {
+        let halves = if vertical { [[0, 1], [2, 3]] } else { [[0, 2], [1, 3]] };
+        let mut frontier = vec![self.root()];
+        let mut offset = Int::ZERO;
+        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
+            let occupants = |second: bool| -> Vec<NodeId> {
+                let quads = frontier.iter().map(|&node| self.children(level, node));
+                let half = quads.flat_map(|quad| halves[usize::from(second)].map(|at| quad[at]));
+                half.filter(|&child| child != EMPTY).collect()
+            };
+            let outer = occupants(last);
+            let second = last != outer.is_empty();
+            frontier = if outer.is_empty() { occupants(!last) } else { outer };
+            frontier.sort_unstable();
+            frontier.dedup();
+            if second {
+                offset += Int::pow2(level - 1);
+            }
+        }
+        let mut lines = 0_u16;
+        for &leaf in &frontier {
+            for (y, &row) in self.leaves[leaf as usize].iter().enumerate() {
+                lines |= if vertical { u16::from(row != 0) << y } else { row };
+            }
+        }
+        offset + i64::from(if last { lines.ilog2() } else { lines.trailing_zeros() })
+    }
+}
+
+/// A list that holds each value once, with the default value at index 0.
+pub(super) struct Interner<T> {
+    pub(super) values: Vec<T>,
+    index: HashTable<NodeId>,
+}
+
+impl<T: Copy + Default + Eq + Hash> Default for Interner<T> {
+    fn default() -> Self {
+        Self { values: vec![T::default()], index: HashTable::new() }
+    }
+}
+
+impl<T: Copy + Default + Eq + Hash> Interner<T> {
+    pub(super) fn intern(&mut self, value: T) -> NodeId {
+        if value == T::default() {
+            return EMPTY;
+        }
+        let values = &mut self.values;
+        let entry = self.index.entry(
+            FxBuildHasher.hash_one(value),
+            |&id| values[id as usize] == value,
+            |&id| FxBuildHasher.hash_one(values[id as usize]),
+        );
+        let add = || {
+            values.push(value);
+            (values.len() - 1) as NodeId
+        };
+        *entry.or_insert_with(add).get()
+    }
+}

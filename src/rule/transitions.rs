@@ -1,0 +1,44 @@
+//! The next state of a cell for each of the 512 states of its 3x3 block.
+
+/// The bit of a block's index that holds its centre cell.
+pub(crate) const CENTRE: usize = 16;
+
+/// A table indexed by 256 NW + 128 N + 64 NE + 32 W + 16 C + 8 E + 4 SW + 2 S + SE.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Transitions([u64; 8]);
+
+impl Transitions {
+    pub(crate) fn from_fn(next: impl Fn(usize) -> bool) -> Self {
+        let mut words = [0; 8];
+        for block in (0..512).filter(|&block| next(block)) {
+            words[block / 64] |= 1 << (block % 64);
+        }
+        Self(words)
+    }
+
+    /// Bit n of `birth` or `survival` gives the fate of a dead or live cell with n neighbours.
+    pub(crate) fn from_counts(birth: u16, survival: u16) -> Self {
+        Self::from_fn(|block| {
+            let counts = if block & CENTRE == 0 { birth } else { survival };
+            counts >> (block & !CENTRE).count_ones() & 1 == 1
+        })
+    }
+
+    #[inline]
+    pub(crate) fn next(&self, block: usize) -> bool {
+        self.0[block / 64 % 8] >> (block % 64) & 1 == 1
+    }
+
+    /// The masks of [`Self::from_counts`], if only the number of neighbours matters.
+    pub(crate) fn counts(&self) -> Option<(u16, u16)> {
+        let mask = |centre: usize| {
+            (0..=8).fold(0, |mask, count| {
+                let neighbours: usize = (1 << count) - 1;
+                let block = (neighbours & 0xf0) << 1 | centre | neighbours & 0x0f;
+                mask | u16::from(self.next(block)) << count
+            })
+        };
+        let (birth, survival) = (mask(0), mask(CENTRE));
+        (*self == Self::from_counts(birth, survival)).then_some((birth, survival))
+    }
+}

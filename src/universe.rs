@@ -1,0 +1,224 @@
+//! The public handle on a running pattern.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use crate::engine::{self, Engine, Stepper};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::int::Int;
+use crate::limits::{MAX_DIGITS, MAX_GENERATION_EXPONENT};
+use crate::options::Options;
+use crate::pattern::{Cells, Operation, Pattern};
+use crate::rule::Rule;
+
+/// How often an observer is called.
+const OBSERVER_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A pattern that is being run.
+///
+/// ```
+/// use sparselife::{Pattern, Rect, Universe};
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+/// let mut universe = Universe::new(glider);
+/// universe.advance(1_000_000)?;
+/// assert_eq!(universe.population(), 5);
+/// assert_eq!(universe.bounds(), Some(Rect::new(250_000, 250_000, 3, 3)));
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+pub struct Universe {
+    /// Everything but the cells while an engine holds them.
+    pattern: Pattern,
+    options: Options,
+    /// Loaded by the first step, and dropped by an edit.
+    stepper: Option<Box<dyn Stepper>>,
+    last_engine: Engine,
+    /// Cells whose state is the opposite of that in `pattern`. They are folded in together, since
+    /// each change to a shared tree costs a copy.
+    edits: BTreeSet<(Int, Int)>,
+    /// The present cells, once they have been asked for.
+    cells: OnceCell<Cells>,
+}
+
+impl Universe {
+    /// Starts from `pattern`, with the default [`Options`].
+    pub fn new(pattern: Pattern) -> Self {
+        Self {
+            pattern,
+            options: Options::new(),
+            stepper: None,
+            last_engine: Engine::Auto,
+            edits: BTreeSet::new(),
+            cells: OnceCell::new(),
+        }
+    }
+
+    /// Starts from `pattern`. It is an error if the chosen engine cannot run the pattern's board.
+    pub fn with_options(pattern: Pattern, options: Options) -> Result<Self> {
+        options.engine.require(pattern.rule.board())?;
+        Ok(Self { last_engine: options.engine, options, ..Self::new(pattern) })
+    }
+
+    /// Runs for this many generations.
+    ///
+    /// After an error, such as a cancellation or the memory limit, the universe is whole at an
+    /// earlier generation than was asked for, and can be saved or advanced again.
+    pub fn advance(&mut self, generations: impl Into<Int>) -> Result<()> {
+        self.advance_with(generations, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`advance`](Self::advance), calling `observer` about twenty times a second on the way.
+    /// If that breaks, the run ends with [`ErrorKind::Cancelled`].
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<Int>,
+        mut observer: impl FnMut(&Self) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let target = self.target(generations.into())?;
+        while *self.generation() < target {
+            if let Some(reason) = self.options.watch.stop_reason() {
+                return Err(reason);
+            }
+            self.advance_a_while(&target)?;
+            if *self.generation() < target && observer(self).is_break() {
+                return Err(Error::new(ErrorKind::Cancelled, "the run was stopped"));
+            }
+        }
+        Ok(())
+    }
+
+    fn target(&self, generations: Int) -> Result<Int> {
+        if generations.is_negative() {
+            return Err(Error::invalid("Life cannot run backwards: give a count of zero or more"));
+        }
+        let target = self.generation() + &generations;
+        let large = target.bits() > 64 && !generations.is_zero();
+        if large && target > Int::from(10).pow(MAX_GENERATION_EXPONENT) {
+            return Err(Error::too_large(format!(
+                "the last generation that can be reached is 1e{MAX_GENERATION_EXPONENT}: ask for fewer"
+            )));
+        }
+        Ok(target)
+    }
+
+    fn advance_a_while(&mut self, target: &Int) -> Result<()> {
+        let stepper = match self.stepper.take() {
+            Some(stepper) => stepper,
+            None => {
+                let setup = self.options.setup(self.rule());
+                engine::load(self.options.engine, self.cells(), self.generation(), &setup)?
+            }
+        };
+        self.pattern.cells = Cells::default();
+        self.pattern.floating = false;
+        self.edits.clear();
+        self.cells.take();
+        let stepper = self.stepper.insert(stepper);
+        let watch = self.options.watch.pausing_by(Instant::now() + OBSERVER_INTERVAL);
+        let outcome = stepper.advance_to(target, &watch);
+        self.pattern.generation = stepper.generation().clone();
+        self.last_engine = stepper.engine();
+        outcome
+    }
+
+    fn cells(&self) -> &Cells {
+        self.cells.get_or_init(|| match &self.stepper {
+            Some(stepper) => stepper.cells(),
+            None if self.edits.is_empty() => self.pattern.cells.clone(),
+            None => {
+                let flipped = self.edits.iter().cloned().collect();
+                self.pattern.cells.combined(Operation::Mismatch, &flipped)
+            }
+        })
+    }
+
+    /// The engine, unless the cells have been taken from it already and can answer sooner.
+    fn stepper_to_ask(&self) -> Option<&dyn Stepper> {
+        self.stepper.as_deref().filter(|_| self.cells.get().is_none())
+    }
+
+    /// The present generation.
+    pub fn generation(&self) -> &Int {
+        &self.pattern.generation
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Int {
+        self.stepper_to_ask().map_or_else(|| self.cells().population(), Stepper::population)
+    }
+
+    /// The smallest rectangle that holds every live cell. `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.stepper_to_ask().map_or_else(|| self.cells().bounds(), Stepper::bounds)
+    }
+
+    /// The rule, with its board.
+    pub fn rule(&self) -> &Rule {
+        &self.pattern.rule
+    }
+
+    /// The engine that ran last, or the chosen one before any has. Under [`Engine::Auto`] this is a
+    /// diagnostic, whose value is not promised.
+    pub fn engine(&self) -> Engine {
+        self.last_engine
+    }
+
+    /// Whether the cell (`x`, `y`) is alive.
+    pub fn get(&self, x: impl Into<Int>, y: impl Into<Int>) -> bool {
+        let cell = (x.into(), y.into());
+        let unedited = if self.stepper.is_some() { self.cells() } else { &self.pattern.cells };
+        unedited.contains(&cell.0, &cell.1) != self.edits.contains(&cell)
+    }
+
+    /// Makes the cell (`x`, `y`) alive or dead. It is an error if the cell is off the board.
+    pub fn set(&mut self, x: impl Into<Int>, y: impl Into<Int>, alive: bool) -> Result<()> {
+        let (x, y, board) = (x.into(), y.into(), self.rule().board());
+        for (at, span) in [(&x, board.columns()), (&y, board.rows())] {
+            if let Some(span) = span.filter(|span| at.to_i64().is_none_or(|at| !span.contains(&at)))
+            {
+                return Err(Error::invalid(format!(
+                    "the cell ({x}, {y}) is off the board: {at} is not from {} to {}",
+                    span.start(),
+                    span.end()
+                )));
+            }
+            if at.bits() > 64 && at.to_string().len() > MAX_DIGITS {
+                return Err(Error::too_large(format!(
+                    "a coordinate has at most {MAX_DIGITS} digits"
+                )));
+            }
+        }
+        if self.get(&x, &y) == alive {
+            return Ok(());
+        }
+        if self.stepper.is_some() {
+            self.pattern.cells = self.cells().clone();
+            self.stepper = None;
+        }
+        self.cells.take();
+        let cell = (x, y);
+        if !self.edits.remove(&cell) {
+            self.edits.insert(cell);
+        }
+        Ok(())
+    }
+
+    /// The present cells and generation, with the rule, name and comments of the first pattern.
+    pub fn snapshot(&self) -> Result<Pattern> {
+        Ok(Pattern { cells: self.cells().clone(), warnings: Vec::new(), ..self.pattern.clone() })
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", self.rule())
+            .field("generation", self.generation())
+            .field("engine", &self.last_engine)
+            .finish_non_exhaustive()
+    }
+}
