@@ -1,23 +1,84 @@
 //! Rules and boards: parse, print, look up.
 
+mod birth_survival;
 mod board;
+mod board_suffix;
+mod hensel;
+mod map;
+mod names;
+mod neighbourhood;
+mod parse;
+mod symmetry;
 mod transitions;
+
+use std::fmt;
+use std::str::FromStr;
 
 pub use board::Board;
 pub(crate) use board::Topology;
+use neighbourhood::Neighbourhood;
+pub(crate) use parse::States;
+pub(crate) use symmetry::{Symmetry, block_bit};
 pub(crate) use transitions::{CENTRE, Transitions};
 
+use crate::error::{Error, Result};
+
+/// The index of the block in which every cell is alive.
+const FULL_BLOCK: usize = 511;
+
 /// A two-state rule on the 3x3 neighbourhood, with the board that it runs on.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// It parses from B/S notation in any spelling (with Hensel letters, `V` or `H`), from MAP and
+/// Wolfram notation and from common names, each with an optional board such as `:T64,64`. It prints
+/// in canonical form, and two rules are equal when they print the same.
+///
+/// ```
+/// use sparselife::{Board, Rule};
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::life());
+/// let rule: Rule = "HighLife:t64".parse()?;
+/// assert_eq!(rule.to_string(), "B36/S23:T64,64");
+/// assert_eq!(rule.board(), Board::torus(64, 64)?);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+///
+/// Under a rule with B0, empty space comes alive. A pattern then holds the cells that differ from
+/// the background, as in Golly.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
+    /// As the rule is written, B0 and all.
+    transitions: Transitions,
     steps: [Transitions; 2],
+    notation: Notation,
     board: Board,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Notation {
+    BirthSurvival(Neighbourhood),
+    Map(Neighbourhood),
+    Wolfram(u8),
+}
+
 impl Rule {
+    fn new(transitions: Transitions, notation: Notation) -> Self {
+        // Stored cells are those that differ from the background, before a step and after it.
+        let step = |alive_before: bool, alive_after: bool| {
+            let background = if alive_before { FULL_BLOCK } else { 0 };
+            Transitions::from_fn(|block| transitions.next(block ^ background) != alive_after)
+        };
+        let steps = match (transitions.next(0), transitions.next(FULL_BLOCK)) {
+            (false, _) => [transitions; 2],
+            (true, true) => [step(true, true); 2],
+            (true, false) => [step(false, true), step(true, false)],
+        };
+        Self { transitions, steps, notation, board: Board::INFINITE }
+    }
+
     /// Conway's Life, B3/S23, on the infinite board.
     pub fn life() -> Self {
-        Self { steps: [Transitions::from_counts(0b1000, 0b1100); 2], board: Board::INFINITE }
+        let transitions = Transitions::from_counts(0b1000, 0b1100);
+        Self::new(transitions, Notation::BirthSurvival(Neighbourhood::Moore))
     }
 
     /// The board that the rule runs on.
@@ -37,10 +98,60 @@ impl Rule {
     pub(crate) fn steps(&self) -> &[Transitions; 2] {
         &self.steps
     }
+
+    /// The rule as it is written, for true states and not stored ones: it may have B0.
+    pub(crate) fn transitions(&self) -> &Transitions {
+        &self.transitions
+    }
+
+    /// Whether the background flashes (B0 without Smax), so that the parity of a generation matters.
+    pub(crate) fn alternates(&self) -> bool {
+        self.transitions.next(0) && !self.transitions.next(FULL_BLOCK)
+    }
+
+    /// The rotations and reflections under which patterns behave the same, the identity first.
+    /// The board plays no part.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let next = |block| self.transitions.next(block);
+        let holds = |symmetry: &Symmetry| {
+            (0..=FULL_BLOCK).all(|block| next(block) == next(symmetry.of_block(block)))
+        };
+        Symmetry::ALL.into_iter().filter(holds).collect()
+    }
 }
 
 impl Default for Rule {
     fn default() -> Self {
         Self::life()
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    /// A History, Super or Investigator rule gives the two-state rule underneath it.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_in_file(text).map(|(rule, _)| rule)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut text, transitions) = (String::new(), &self.transitions);
+        match self.notation {
+            Notation::BirthSurvival(cells) => birth_survival::write(&mut text, transitions, cells)?,
+            Notation::Map(cells) => map::write(&mut text, transitions, cells)?,
+            Notation::Wolfram(number) => text = format!("W{number}"),
+        }
+        if self.board != Board::INFINITE {
+            text = format!("{text}:{}", self.board);
+        }
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

@@ -1,0 +1,124 @@
+//! Finds which notation a rule is written in, or says why it cannot be run.
+
+use super::board::Board;
+use super::neighbourhood::Neighbourhood;
+use super::transitions::{CENTRE, Transitions};
+use super::{Notation, Rule, birth_survival, map, names};
+use crate::error::{Error, Result, quoted};
+
+/// The cell states that a file may hold, as the end of its rule's name tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum States {
+    Two,
+    /// States 0 to 6. The odd ones are alive, and 6 changes the dynamics.
+    History,
+    /// States 0 to 25, read as those of `History`.
+    Super,
+    /// States 0 to 20, of which all from 2 up change the dynamics.
+    Investigator,
+}
+
+const STATE_SUFFIXES: [(&str, States); 3] = [
+    ("history", States::History),
+    ("super", States::Super),
+    ("investigator", States::Investigator),
+];
+
+impl Rule {
+    /// Reads a rule that may end in History, Super or Investigator. It gives the two-state rule
+    /// underneath, and the states to expect.
+    pub(crate) fn parse_in_file(text: &str) -> Result<(Self, States)> {
+        let (name, board) = text.split_once(':').unwrap_or((text, ""));
+        let (name, compact) = (name.trim(), without_spaces(name));
+        let (rule, states) = match two_state(&compact, name) {
+            Ok(rule) => (rule, States::Two),
+            Err(error) => with_state_suffix(&compact, name).unwrap_or(Err(error))?,
+        };
+        Ok((rule.with_board(Board::parse(&without_spaces(board))?), states))
+    }
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+fn with_state_suffix(text: &str, name: &str) -> Option<Result<(Rule, States)>> {
+    let lowercase = text.to_ascii_lowercase();
+    let (base, states) = STATE_SUFFIXES.iter().find_map(|&(suffix, states)| {
+        let base = lowercase.strip_suffix(suffix).filter(|base| !base.is_empty())?;
+        Some((&text[..base.len()], states))
+    })?;
+    Some(two_state(base, name).and_then(|rule| {
+        if rule.alternates() || matches!(rule.notation, Notation::Wolfram(_)) {
+            let why =
+                "Wolfram rules and those that flash with B0 have no such form: drop the suffix";
+            return Err(not_a_rule(name, why));
+        }
+        Ok((rule, states))
+    }))
+}
+
+/// Reads `text`, which has no spaces and no board. `name` is the text to blame.
+fn two_state(text: &str, name: &str) -> Result<Rule> {
+    let lowercase = text.to_ascii_lowercase();
+    let reason = match birth_survival::parse(&lowercase) {
+        Ok((transitions, neighbourhood)) => {
+            return Ok(Rule::new(transitions, Notation::BirthSurvival(neighbourhood)));
+        }
+        Err(reason) => reason,
+    };
+    let is_numbered = |prefix: &[char]| {
+        let rest = lowercase.strip_prefix(prefix);
+        rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    if let Some(spelling) = names::look_up(text) {
+        two_state(spelling, name)
+    } else if lowercase.starts_with("map") {
+        from_map(&text["map".len()..], name)
+    } else if is_numbered(&['w']) {
+        from_wolfram(&text[1..], name)
+    } else if lowercase.matches('/').count() == 2 || is_numbered(&['g']) {
+        Err(out_of_scope(name, "is a Generations rule, which is"))
+    } else if is_numbered(&['r']) || text.matches(',').count() == 4 {
+        Err(out_of_scope(name, "is a Larger than Life rule, which is"))
+    } else if text.is_empty() {
+        Err(Error::invalid("the rule is empty: write it like B3/S23"))
+    } else if text.contains('/') || is_numbered(&['b', 's']) || text.parse::<u64>().is_ok() {
+        Err(not_a_rule(name, &reason))
+    } else {
+        let hint = names::nearest(text).map(|near| format!(" (did you mean `{near}`?)"));
+        let what = format!("is not a known rule{}, and rule tables are", hint.unwrap_or_default());
+        Err(out_of_scope(name, &what))
+    }
+}
+
+fn from_map(base64: &str, name: &str) -> Result<Rule> {
+    match map::parse(base64).map_err(|reason| not_a_rule(name, &reason))? {
+        (_, Neighbourhood::Hexagonal) => Err(Error::unsupported(format!(
+            "{} is a hexagonal MAP rule, which is out of scope because programs disagree on the \
+             order of its bits: write it as a MAP of 86 characters",
+            quoted(name)
+        ))),
+        (transitions, neighbourhood) => Ok(Rule::new(transitions, Notation::Map(neighbourhood))),
+    }
+}
+
+/// A one-dimensional rule that draws its history downward: live cells stay, and a dead one is born
+/// according to the three cells above it.
+fn from_wolfram(digits: &str, name: &str) -> Result<Rule> {
+    let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
+    let number = number.ok_or_else(|| not_a_rule(name, "W takes an even number from 0 to 254"))?;
+    let next = |block: usize| block & CENTRE != 0 || number >> (block >> 6) & 1 == 1;
+    Ok(Rule::new(Transitions::from_fn(next), Notation::Wolfram(number)))
+}
+
+fn not_a_rule(name: &str, reason: &str) -> Error {
+    Error::invalid(format!("{} is not a rule: {reason}", quoted(name)))
+}
+
+fn out_of_scope(name: &str, what: &str) -> Error {
+    Error::unsupported(format!(
+        "{} {what} out of scope: use a two-state rule on the 3x3 neighbourhood, such as B3/S23",
+        quoted(name)
+    ))
+}
