@@ -12,6 +12,8 @@ mod rule;
 
 mod pattern;
 
+mod picture;
+
 mod engine;
 
 mod options;
@@ -26,5 +28,6 @@ pub use geometry::Rect;
 pub use int::Int;
 pub use options::Options;
 pub use pattern::Pattern;
+pub use picture::{Animation, Camera, Chart, Density, Picture, Theme};
 pub use rule::{Board, Rule};
 pub use universe::Universe;

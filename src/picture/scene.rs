@@ -1,0 +1,131 @@
+//! A pattern as it appears in a picture: the shade of each dot, and the pixels that they make.
+
+use std::ops::Range;
+
+use super::density::Density;
+use super::layout::Layout;
+use super::sampler::Lattice;
+use super::theme::{ALIVE, DEAD, GRID, HALO, Ink, OUTSIDE, SPARSEST};
+use crate::geometry::Rect;
+use crate::pattern::{Cells, Pattern};
+
+/// From this many cells a pixel, whole objects are specks.
+const SPECKS_FROM: i64 = 4;
+
+pub(super) struct Scene {
+    pub(super) layout: Layout,
+    /// The pixels along x and y that are on the board and inside the crop.
+    pub(super) field: [Range<usize>; 2],
+    columns: usize,
+    /// In reading order.
+    dots: Vec<Ink>,
+}
+
+/// Dots of one shade, side by side.
+pub(super) struct Run {
+    pub(super) row: usize,
+    pub(super) columns: Range<usize>,
+    pub(super) ink: Ink,
+}
+
+impl Scene {
+    pub(super) fn new(pattern: &Pattern, layout: Layout, crop: Option<&Rect>) -> Self {
+        let cells = crop.map_or_else(|| pattern.cells.clone(), |crop| pattern.cells.cropped(crop));
+        let lattice = layout.lattice();
+        let (columns, field) = (lattice.columns, layout.field(pattern.rule.board(), crop));
+        Self { layout, field, columns, dots: shade(lattice, &cells) }
+    }
+
+    /// All that is not dead, in reading order.
+    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.dots.chunks(self.columns).enumerate().flat_map(|(row, dots)| {
+            let mut end = 0;
+            std::iter::from_fn(move || {
+                let start = end + dots[end..].iter().position(|&ink| ink != DEAD)?;
+                let ink = dots[start];
+                end = start + dots[start..].iter().take_while(|&&next| next == ink).count();
+                Some(Run { row, columns: start..end, ink })
+            })
+        })
+    }
+
+    /// The pixels along x and y that grid lines pass through.
+    pub(super) fn grid_lines(&self) -> [Vec<usize>; 2] {
+        let (layout, overhang) = (&self.layout, self.layout.overhang());
+        [0, 1].map(|axis| {
+            let pixels = if layout.grid { self.field[axis].clone() } else { 0..0 };
+            pixels.filter(|pixel| (pixel + overhang[axis]) % layout.dot == 0).collect()
+        })
+    }
+
+    /// Every pixel, in reading order.
+    pub(super) fn pixels(&self) -> Vec<Ink> {
+        let Layout { size: [width, height], dot, .. } = self.layout;
+        let mut pixels = vec![OUTSIDE; width * height];
+        let mut empty_row = vec![OUTSIDE; width];
+        empty_row[self.field[0].clone()].fill(DEAD);
+        for y in self.field[1].clone() {
+            pixels[y * width..][..width].copy_from_slice(&empty_row);
+        }
+        let overhang = self.layout.overhang();
+        let span = |axis: usize, dots: Range<usize>| {
+            let pixel = |at: usize| (at * dot).saturating_sub(overhang[axis]);
+            pixel(dots.start)..pixel(dots.end).min(self.layout.size[axis])
+        };
+        for run in self.runs() {
+            let xs = span(0, run.columns);
+            for y in span(1, run.row..run.row + 1) {
+                pixels[y * width..][xs.clone()].fill(run.ink);
+            }
+        }
+        let [verticals, horizontals] = self.grid_lines();
+        for y in self.field[1].clone() {
+            verticals.iter().for_each(|x| pixels[y * width + x] = GRID);
+        }
+        for y in horizontals {
+            pixels[y * width..][self.field[0].clone()].fill(GRID);
+        }
+        pixels
+    }
+}
+
+fn shade(lattice: Lattice, cells: &Cells) -> Vec<Ink> {
+    let mut dots = vec![DEAD; lattice.columns * lattice.rows];
+    if lattice.scale == 1 {
+        lattice.sample(cells, |dot, _| dots[dot] = ALIVE);
+        return dots;
+    }
+    let (columns, has_specks) = (lattice.columns, lattice.scale >= SPECKS_FROM);
+    let density = Density::on(lattice, cells);
+    // Large patterns are nearly all space, so only a comparison with the densest dot tells much.
+    let peak = density.dots().iter().copied().fold(0.0, f32::max);
+    for (ink, &share) in dots.iter_mut().zip(density.dots()).filter(|(_, share)| **share > 0.0) {
+        *ink = SPARSEST + ((share / peak).sqrt() * f32::from(ALIVE - SPARSEST)).round() as Ink;
+    }
+    if has_specks {
+        highlight_specks(&mut dots, columns);
+    }
+    dots
+}
+
+/// Makes each dot that is nearly alone bright, with a halo: one faint pixel is not seen.
+fn highlight_specks(dots: &mut [Ink], columns: usize) {
+    /// An object smaller than a dot still straddles this many at worst.
+    const LARGEST_SPECK: usize = 4;
+    const CLEARANCE: usize = 6;
+    let rows = dots.len() / columns;
+    let around = |at: usize, reach: usize| {
+        let span = |at: usize, end: usize| at.saturating_sub(reach)..(at + reach + 1).min(end);
+        let xs = span(at % columns, columns);
+        span(at / columns, rows).flat_map(move |y| xs.clone().map(move |x| y * columns + x))
+    };
+    for at in 0..dots.len() {
+        let crowded = |reach| {
+            around(at, reach).filter(|&near| dots[near] >= SPARSEST).nth(LARGEST_SPECK).is_some()
+        };
+        if dots[at] >= SPARSEST && !crowded(1) && !crowded(CLEARANCE) {
+            around(at, 1).for_each(|near| dots[near] = dots[near].max(HALO));
+            dots[at] = ALIVE;
+        }
+    }
+}

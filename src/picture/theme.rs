@@ -1,0 +1,95 @@
+//! The colours of pictures.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, quoted};
+
+/// The colours of a picture or a chart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Bright cells on a near-black board.
+    #[default]
+    Dark,
+    /// Near-black cells on a white board.
+    Light,
+}
+
+/// An index into the palette.
+pub(super) type Ink = u8;
+
+pub(super) const DEAD: Ink = 0;
+/// What is off the board, or outside the crop.
+pub(super) const OUTSIDE: Ink = 1;
+pub(super) const GRID: Ink = 2;
+/// The glow around a speck that would be lost to the eye.
+pub(super) const HALO: Ink = 3;
+/// From here to [`ALIVE`] are the shades of ever denser dots.
+pub(super) const SPARSEST: Ink = 4;
+pub(super) const ALIVE: Ink = 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct Colour([u8; 3]);
+
+impl Colour {
+    fn from_hex(hex: u32) -> Self {
+        let [_, rgb @ ..] = hex.to_be_bytes();
+        Self(rgb)
+    }
+
+    fn blended(self, other: Self, share: f32) -> Self {
+        let mix =
+            |a: u8, b: u8| (f32::from(a) * (1.0 - share) + f32::from(b) * share).round() as u8;
+        Self([0, 1, 2].map(|channel| mix(self.0[channel], other.0[channel])))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+impl Theme {
+    pub(super) fn colour(self, ink: Ink) -> Colour {
+        let [dead, outside, grid, sparsest, alive] = match self {
+            Self::Dark => [0x0d1117, 0x30363d, 0x212833, 0x2f81f7, 0xc8fbff],
+            Self::Light => [0xffffff, 0xd0d7de, 0xe1e6eb, 0x4493f8, 0x0b1530],
+        }
+        .map(Colour::from_hex);
+        match ink {
+            DEAD => dead,
+            OUTSIDE => outside,
+            GRID => grid,
+            HALO => dead.blended(sparsest, 0.8),
+            _ => sparsest.blended(alive, f32::from(ink - SPARSEST) / f32::from(ALIVE - SPARSEST)),
+        }
+    }
+
+    /// Red, green and blue for each ink.
+    pub(super) fn palette(self) -> Vec<u8> {
+        (DEAD..=ALIVE).flat_map(|ink| self.colour(ink).0).collect()
+    }
+}
+
+impl fmt::Display for Theme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Dark => "dark",
+            Self::Light => "light",
+        })
+    }
+}
+
+impl FromStr for Theme {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let mut themes = [Self::Dark, Self::Light].into_iter();
+        themes.find(|theme| theme.to_string().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            Error::invalid(format!("{} is not a theme: use dark or light", quoted(name)))
+        })
+    }
+}
