@@ -22,7 +22,7 @@ mod universe;
 #[cfg(test)]
 mod testing;
 
-pub use engine::Engine;
+pub use engine::{Engine, step_in_place};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::Rect;
 pub use int::Int;

@@ -1,8 +1,11 @@
 //! The engines, behind one small trait.
 
+mod dense;
 mod kind;
+mod sparse;
 mod stepper;
 
+pub use dense::step_in_place;
 pub use kind::Engine;
 pub(crate) use stepper::{Setup, Stepper, Watch};
 
@@ -18,6 +21,9 @@ pub(crate) fn load(
     setup: &Setup,
 ) -> Result<Box<dyn Stepper>> {
     engine.require(setup.rule.board())?;
-    let _ = (cells, generation);
-    Err(Error::unsupported(format!("`{engine}` is not built yet")))
+    Ok(match engine {
+        Engine::Auto | Engine::Sparse => Box::new(sparse::Sparse::load(cells, generation, setup)?),
+        Engine::Dense => Box::new(dense::Dense::load(cells, generation, setup)?),
+        _ => return Err(Error::unsupported(format!("`{engine}` is not built yet"))),
+    })
 }

@@ -102,6 +102,36 @@ impl Watch {
     pub(crate) fn pausing_by(&self, moment: Instant) -> Self {
         Self { pause: Some(self.pause.map_or(moment, |pause| pause.min(moment))), ..self.clone() }
     }
+
+    /// Runs `work`, which is abandoned without an error if its lookout sees that the run is over.
+    pub(super) fn with_lookout(&self, work: impl FnOnce(&mut Lookout) -> Result<()>) -> Result<()> {
+        match work(&mut Lookout { watch: self, unwatched: 0 }) {
+            Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut) => {
+                Ok(())
+            }
+            result => result,
+        }
+    }
+}
+
+/// Consults a watch from inside a generation, seldom enough to cost nothing.
+pub(super) struct Lookout<'a> {
+    watch: &'a Watch,
+    unwatched: usize,
+}
+
+impl Lookout<'_> {
+    /// Counts the work on this many cells. An error means that the run is over.
+    #[inline]
+    pub(super) fn after(&mut self, cells: usize) -> Result<()> {
+        const CELLS_BETWEEN_LOOKS: usize = 1 << 16;
+        self.unwatched += cells;
+        if self.unwatched < CELLS_BETWEEN_LOOKS {
+            return Ok(());
+        }
+        self.unwatched = 0;
+        self.watch.stop_reason().map_or(Ok(()), Err)
+    }
 }
 
 fn has_come(moment: Option<Instant>) -> bool {

@@ -1,0 +1,72 @@
+//! The hash tables of `sparse`, sized before they are filled and kept within the memory limit.
+//!
+//! No table grows while it is being filled. Filling a growing table in the order of another with the
+//! same hasher can take quadratic time, and growing needs room for the old table beside the new.
+
+use hashbrown::{HashMap, HashSet};
+use rustc_hash::FxBuildHasher;
+
+use super::frame::Cell;
+use crate::engine::{Engine, Setup};
+use crate::error::Result;
+use crate::int::Int;
+
+pub(super) type Set = HashSet<Cell, FxBuildHasher>;
+
+#[derive(Default)]
+pub(super) struct Tables {
+    /// For each cell in reach of a live one, the live cells of its 3x3 block.
+    pub(super) blocks: HashMap<Cell, u16, FxBuildHasher>,
+    pub(super) next: Set,
+}
+
+impl Tables {
+    /// Leaves `blocks` empty, with room for this many entries.
+    pub(super) fn prepare_blocks(&mut self, count: usize, live: &Set, setup: &Setup) -> Result<()> {
+        if suits(self.blocks.capacity(), count) {
+            self.blocks.clear();
+            return Ok(());
+        }
+        self.blocks = HashMap::default();
+        self.afford(table_bytes::<(Cell, u16)>(count as u64), live, setup)?;
+        self.blocks.try_reserve(count).map_err(|_| setup.out_of_memory(Engine::Sparse))
+    }
+
+    /// Leaves `next` empty, with room for this many cells.
+    pub(super) fn prepare_next(&mut self, count: usize, live: &Set, setup: &Setup) -> Result<()> {
+        if suits(self.next.capacity(), count) {
+            self.next.clear();
+            return Ok(());
+        }
+        self.next = Set::default();
+        self.afford(table_bytes::<Cell>(count as u64), live, setup)?;
+        self.next.try_reserve(count).map_err(|_| setup.out_of_memory(Engine::Sparse))
+    }
+
+    fn afford(&self, more: u64, live: &Set, setup: &Setup) -> Result<()> {
+        let held =
+            live.allocation_size() + self.blocks.allocation_size() + self.next.allocation_size();
+        setup.afford(Engine::Sparse, more.saturating_add(held as u64))
+    }
+}
+
+/// An empty set with room for `population` cells, unless there is no hope of stepping so many.
+pub(super) fn set_for(population: &Int, setup: &Setup) -> Result<Set> {
+    let count = population.saturating_u64();
+    let least = table_bytes::<Cell>(count).saturating_add(table_bytes::<(Cell, u16)>(count));
+    setup.afford(Engine::Sparse, least)?;
+    let mut set = Set::default();
+    set.try_reserve(count as usize).map_err(|_| setup.out_of_memory(Engine::Sparse))?;
+    Ok(set)
+}
+
+/// A table that is far too large is slow to clear and to walk.
+fn suits(capacity: usize, count: usize) -> bool {
+    count <= capacity && capacity / 8 <= count
+}
+
+/// hashbrown fills at most 7/8 of a power of two of buckets, each with a control byte.
+fn table_bytes<Entry>(count: u64) -> u64 {
+    let buckets = (count.saturating_add(count / 7)).checked_next_power_of_two();
+    buckets.unwrap_or(u64::MAX).saturating_mul(size_of::<Entry>() as u64 + 1)
+}
