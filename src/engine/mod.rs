@@ -4,6 +4,8 @@ mod dense;
 mod kind;
 mod sparse;
 mod stepper;
+#[cfg(test)]
+mod witness_tests;
 
 pub use dense::step_in_place;
 pub use kind::Engine;

@@ -9,6 +9,8 @@ mod names;
 mod neighbourhood;
 mod parse;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod transitions;
 
 use std::fmt;
