@@ -19,9 +19,12 @@ mod engine;
 mod options;
 mod universe;
 
+mod check;
+
 #[cfg(test)]
 mod testing;
 
+pub use check::{Check, CheckReport, Difference};
 pub use engine::{Engine, step_in_place};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::Rect;

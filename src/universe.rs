@@ -78,7 +78,7 @@ impl Universe {
         generations: impl Into<Int>,
         mut observer: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Result<()> {
-        let target = self.target(generations.into())?;
+        let target = target_after(self.generation(), generations.into())?;
         while *self.generation() < target {
             if let Some(reason) = self.options.watch.stop_reason() {
                 return Err(reason);
@@ -89,20 +89,6 @@ impl Universe {
             }
         }
         Ok(())
-    }
-
-    fn target(&self, generations: Int) -> Result<Int> {
-        if generations.is_negative() {
-            return Err(Error::invalid("Life cannot run backwards: give a count of zero or more"));
-        }
-        let target = self.generation() + &generations;
-        let large = target.bits() > 64 && !generations.is_zero();
-        if large && target > Int::from(10).pow(MAX_GENERATION_EXPONENT) {
-            return Err(Error::too_large(format!(
-                "the last generation that can be reached is 1e{MAX_GENERATION_EXPONENT}: ask for fewer"
-            )));
-        }
-        Ok(target)
     }
 
     fn advance_a_while(&mut self, target: &Int) -> Result<()> {
@@ -211,6 +197,21 @@ impl Universe {
     pub fn snapshot(&self) -> Result<Pattern> {
         Ok(Pattern { cells: self.cells().clone(), warnings: Vec::new(), ..self.pattern.clone() })
     }
+}
+
+/// The generation that comes so many `generations` after `generation`, if it can be reached.
+pub(crate) fn target_after(generation: &Int, generations: Int) -> Result<Int> {
+    if generations.is_negative() {
+        return Err(Error::invalid("Life cannot run backwards: give a count of zero or more"));
+    }
+    let target = generation + &generations;
+    let large = target.bits() > 64 && !generations.is_zero();
+    if large && target > Int::from(10).pow(MAX_GENERATION_EXPONENT) {
+        return Err(Error::too_large(format!(
+            "the last generation that can be reached is 1e{MAX_GENERATION_EXPONENT}: ask for fewer"
+        )));
+    }
+    Ok(target)
 }
 
 impl fmt::Debug for Universe {
