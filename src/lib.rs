@@ -10,8 +10,10 @@ mod limits;
 
 mod rule;
 
+mod output_file;
 mod pattern;
 
+mod format;
 mod picture;
 
 mod engine;
@@ -27,9 +29,11 @@ mod testing;
 pub use check::{Check, CheckReport, Difference};
 pub use engine::{Engine, step_in_place};
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, ReadOptions};
 pub use geometry::Rect;
 pub use int::Int;
 pub use options::Options;
+pub use output_file::OutputFile;
 pub use pattern::Pattern;
 pub use picture::{Animation, Camera, Chart, Density, Picture, Theme};
 pub use rule::{Board, Rule};

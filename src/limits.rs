@@ -1,4 +1,4 @@
-//! The limits on numbers and depth, which keep a few bytes from costing hours or gigabytes.
+//! The limits on numbers, depth and size, which keep a few bytes from costing hours or gigabytes.
 
 /// The most digits in a number that is read or written. 10^1200 is just under 2^3987.
 pub(crate) const MAX_DIGITS: usize = 1200;
@@ -9,6 +9,20 @@ pub(crate) const MAX_GENERATION_EXPONENT: u32 = 1000;
 
 /// The deepest quadtree that is read: a square of side 2^4096.
 pub(crate) const MAX_LEVEL: u32 = 4096;
+
+/// The most text in a pattern file that is read or written, after decompression.
+pub(crate) const MAX_TEXT_BYTES: u64 = 4 << 30;
+
+/// The most text that is kept as a file's comments, and so the longest line that is read whole.
+/// Lines of cells are streamed, and may have any length.
+pub(crate) const MAX_COMMENT_BYTES: usize = 1 << 20;
+
+/// The most cells that are written one by one: the live ones, or all those of the rectangle in a
+/// format that spells out the dead ones too.
+pub(crate) const MAX_EXPANDED_CELLS: i64 = 1_000_000_000;
+
+/// The most columns of occupied leaves side by side in a pattern that is written row by row.
+pub(crate) const MAX_OCCUPIED_COLUMNS: u64 = 1 << 24;
 
 /// Runs `work`, which recurses once for each of `levels` quadtree levels, on a stack that holds it.
 pub(crate) fn with_stack_for<T: Send>(levels: u32, work: impl FnOnce() -> T + Send) -> T {

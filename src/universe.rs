@@ -195,7 +195,8 @@ impl Universe {
 
     /// The present cells and generation, with the rule, name and comments of the first pattern.
     pub fn snapshot(&self) -> Result<Pattern> {
-        Ok(Pattern { cells: self.cells().clone(), warnings: Vec::new(), ..self.pattern.clone() })
+        let cells = self.cells().clone();
+        Ok(Pattern { cells, warnings: Vec::new(), frame: None, ..self.pattern.clone() })
     }
 }
 

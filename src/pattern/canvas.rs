@@ -85,6 +85,12 @@ impl Canvas {
         self.long_runs.push(LongRun { first, end, y: y.clone(), line: EMPTY });
     }
 
+    /// A measure of the memory that [`Self::finish`] will need, in strips of about 150 bytes. Of the
+    /// sectors that are out of focus it counts only their number.
+    pub(crate) fn weight(&self) -> usize {
+        self.strips.len() + 8 * (self.other_sectors.len() + self.long_runs.len())
+    }
+
     pub(crate) fn finish(mut self) -> Cells {
         let mut builder = TreeBuilder::default();
         if self.other_sectors.is_empty() && self.long_runs.is_empty() {

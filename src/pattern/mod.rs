@@ -3,6 +3,7 @@
 mod builder;
 mod canvas;
 mod cells;
+mod placement;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -12,6 +13,7 @@ use std::fmt;
 pub(crate) use builder::{Operation, TreeBuilder};
 pub(crate) use canvas::{Canvas, assemble};
 pub(crate) use cells::{Band, Cells, leaf_cells, set_bits};
+pub(crate) use placement::first_cell_on;
 pub(crate) use tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree};
 
 use crate::error::printable;
@@ -45,6 +47,8 @@ pub struct Pattern {
     pub(crate) warnings: Vec<String>,
     /// The source stated no position, so a new board centres the cells.
     pub(crate) floating: bool,
+    /// The rectangle of a crop, which is saved in place of the bounding box.
+    pub(crate) frame: Option<Rect>,
 }
 
 impl Pattern {
@@ -98,10 +102,11 @@ impl Pattern {
         &self.warnings
     }
 
-    /// The cells inside `rect`, where they are, with everything else unchanged.
+    /// The cells inside `rect`, where they are, with everything else unchanged. RLE, `.cells` and
+    /// matrix files of the result cover `rect` in place of the bounding box.
     #[must_use]
     pub fn crop(&self, rect: &Rect) -> Self {
-        Self { cells: self.cells.cropped(rect), ..self.clone() }
+        Self { cells: self.cells.cropped(rect), frame: Some(rect.clone()), ..self.clone() }
     }
 
     /// Names the pattern. Line breaks and control codes are replaced.

@@ -1,0 +1,123 @@
+//! Life 1.05, which is blocks of rows that each start at a `#P x y`, and Life 1.06, which is a line
+//! `x y` for each cell. Like Golly, one reader takes both kinds of line.
+
+use std::io::{self, Write};
+
+use super::comments::write_comments;
+use super::draft::{Draft, coordinates};
+use super::pen::Pen;
+use super::plaintext::read_row;
+use super::runs::{for_each_run, strips};
+use super::text::{Text, strip_any_case};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::int::Int;
+use crate::pattern::{Cells, LEAF_LEVEL, Pattern};
+use crate::rule::Rule;
+
+pub(super) fn is_signature(line: &str) -> bool {
+    let version = strip_any_case(line, "#Life").map(str::trim_ascii_start);
+    version.is_some_and(|version| version.starts_with("1.05") || version.starts_with("1.06"))
+}
+
+pub(super) fn is_row(line: &str) -> bool {
+    line.bytes().all(|byte| matches!(byte, b'.' | b'*'))
+}
+
+/// Reads from the `#Life` line.
+pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Cells> {
+    text.skip_line()?;
+    read_unannounced(text, draft, None)
+}
+
+/// Reads the lines after the `#Life` line or, in a file without one, after the first `#P`.
+pub(super) fn read_unannounced(
+    text: &mut Text,
+    draft: &mut Draft,
+    block: Option<(Int, Int)>,
+) -> Result<Cells> {
+    let (mut pen, mut placed) = (Pen::default(), block.is_some());
+    if let Some((x, y)) = block {
+        pen.start_at(x, &y);
+    }
+    while text.next_line_in_fence()? {
+        let line = text.line();
+        match line.as_bytes() {
+            [b'#', b'P'] => placed = true,
+            [b'#', b'P', b' ' | b'-' | b'+' | b'0'..=b'9', ..] => {
+                let (x, y) = coordinates(&text.whole_line()?[2..], text)?;
+                pen.start_at(x, &y);
+                placed = true;
+            }
+            [b'#', ..] => read_remark(text, draft),
+            [b'-' | b'+' | b'0'..=b'9', ..] => {
+                let (x, y) = coordinates(text.whole_line()?, text)?;
+                pen.start_at(x, &y);
+                pen.run(true, 1);
+                placed = true;
+            }
+            _ => {
+                read_row(text, &mut pen)?;
+                continue;
+            }
+        }
+        text.skip_line()?;
+    }
+    draft.position = placed.then_some((Int::ZERO, Int::ZERO));
+    Ok(pen.finish())
+}
+
+fn read_remark(text: &Text, draft: &mut Draft) {
+    let line = text.line();
+    match line.split_at_checked(2).unwrap_or((line, "")) {
+        // It stands for the normal rule, but people used to RLE put a name there.
+        ("#N", "") => draft.set_rule(Rule::life()),
+        ("#N", name) if name.starts_with(' ') => draft.add_name(name),
+        ("#R" | "#r", rule) if rule.starts_with(' ') || rule.contains('/') => {
+            draft.name_rule(rule.trim_ascii(), text);
+        }
+        ("#D" | "#C", comment) => match comment.strip_prefix("Name:") {
+            Some(name) => draft.add_name(name),
+            None => draft.add_comment(comment),
+        },
+        _ => draft.add_comment(&line[1..]),
+    }
+}
+
+pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.05")?;
+    write_comments(pattern, "#DName: ", "#D ", out)?;
+    if pattern.rule == Rule::life() {
+        writeln!(out, "#N")?;
+    } else {
+        writeln!(out, "#R {}", pattern.rule)?;
+    }
+    let Some(bounds) = pattern.bounds() else { return Ok(()) };
+    // With the leaves starting at the corner, a small pattern is one block.
+    let level = (bounds.width().max(bounds.height()).bits() as u32).max(LEAF_LEVEL);
+    for band in pattern.cells.reframed(bounds.x(), bounds.y(), level).bands() {
+        for (x, rows) in strips::<Int>(&band, &Int::ZERO) {
+            let first = rows.iter().take_while(|&&row| row == 0).count();
+            let end = rows.len() - rows.iter().rev().take_while(|&&row| row == 0).count();
+            writeln!(out, "#P {x} {}", &band.y + first as i64)?;
+            for row in &rows[first..end] {
+                let cells = (0..=row.checked_ilog2().unwrap_or(0)).map(|x| row >> x & 1);
+                out.write_all(&cells.map(|cell| b".*"[cell as usize]).collect::<Vec<_>>())?;
+                writeln!(out)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_106(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    let origin = Rect::new(0, 0, 0, 0);
+    for_each_run(&pattern.cells, &origin, |y: &Int, mut x, end| {
+        while x < end {
+            writeln!(out, "{x} {y}")?;
+            x += 1;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,134 @@
+//! The ways in: from a path, a reader or a string, with or without another rule or board.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::str::FromStr;
+
+use super::detect;
+use super::draft::Draft;
+use super::text::Text;
+use crate::error::{Error, ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::rule::{Board, Rule};
+
+/// Reads a pattern with another rule or board than its file names.
+///
+/// This differs from reading and then calling [`Pattern::with_rule`] in two ways. A two-state file
+/// may name a rule that is unknown here, and a new board keeps the cells that the file's own board
+/// would have dropped.
+///
+/// ```
+/// use sparselife::{Board, ReadOptions};
+///
+/// let file = "x = 3, y = 1, rule = MyRule:T2,2\n3o!";
+/// let options = ReadOptions::new().rule("B36/S23".parse()?).board(Board::INFINITE);
+/// let pattern = options.read(file.as_bytes())?;
+/// assert_eq!(pattern.population(), 3);
+/// assert_eq!(pattern.rule().to_string(), "B36/S23");
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    rule: Option<Rule>,
+    board: Option<Board>,
+}
+
+impl ReadOptions {
+    /// Options that change nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this rule. The file keeps its board, unless this rule has a bounded one or
+    /// [`Self::board`] gives another.
+    #[must_use]
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.rule = Some(rule);
+        self
+    }
+
+    /// Uses this board. The pattern is placed on it as [`Pattern::with_rule`] describes.
+    #[must_use]
+    pub fn board(mut self, board: Board) -> Self {
+        self.board = Some(board);
+        self
+    }
+
+    /// As [`Pattern::load`], with these options.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern> {
+        let path = path.as_ref();
+        let file = if path.is_dir() {
+            let message = "this is a folder: give the name of a pattern file in it";
+            Err(io::Error::new(io::ErrorKind::IsADirectory, message))
+        } else {
+            File::open(path)
+        };
+        let pattern = file.map_err(Error::from).and_then(|file| self.read(file));
+        pattern.map_err(|error| error.in_file(path))
+    }
+
+    /// As [`Pattern::read`], with these options.
+    pub fn read(&self, reader: impl Read) -> Result<Pattern> {
+        let mut text = Text::open(reader)?;
+        let mut draft = Draft::new(self.rule.is_some());
+        let cells = detect::read(&mut text, &mut draft);
+        // Damaged gzip comes out as nonsense, and the damage is then the fault to report.
+        if cells.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Invalid) {
+            text.verify()?;
+        }
+        self.apply(draft.finish(cells?)?)
+    }
+
+    /// Applies these options to a pattern that is already at hand, such as a built-in one.
+    pub fn apply(&self, pattern: Pattern) -> Result<Pattern> {
+        let of_rule = self.rule.as_ref().map(Rule::board).filter(|&board| board != Board::INFINITE);
+        let mut pattern = match self.board.or(of_rule) {
+            Some(board) => pattern.moved_to(board)?,
+            None => pattern.trimmed_to_board(),
+        };
+        if let Some(rule) = &self.rule {
+            pattern.rule = rule.clone().with_board(pattern.rule.board());
+        }
+        Ok(pattern)
+    }
+}
+
+impl Pattern {
+    /// Reads a pattern file. Its format is found by its content, whatever its name: RLE, macrocell,
+    /// `.cells`, Life 1.05 or 1.06, a JSON matrix or an apgcode, with or without gzip.
+    ///
+    /// ```no_run
+    /// let pattern = sparselife::Pattern::load("breeder.rle")?;
+    /// for warning in pattern.warnings() {
+    ///     eprintln!("{warning}");
+    /// }
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        ReadOptions::new().load(path)
+    }
+
+    /// As [`Self::load`], from any reader. It needs no buffer of its own.
+    pub fn read(reader: impl Read) -> Result<Self> {
+        ReadOptions::new().read(reader)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    /// Reads the text of a pattern in any format, as [`Pattern::load`] does.
+    ///
+    /// ```
+    /// use sparselife::Pattern;
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider, ".O\n..O\nOOO".parse()?);
+    /// assert_eq!("xp2_7".parse::<Pattern>()?.population(), 3);
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes())
+    }
+}

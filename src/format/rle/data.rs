@@ -1,0 +1,227 @@
+//! Reads the runs of an RLE file.
+//!
+//! In a soup nothing about the next byte can be predicted, so the inner loop does not ask what it
+//! is. Each byte has a `Code`, and the same arithmetic serves digits, tags and white space. The
+//! loop is left only for a run that crosses into the next word of cells, or for an unusual byte.
+
+use crate::error::{Error, Result};
+use crate::format::draft::is_alive;
+use crate::format::pen::{LONGEST_STEP, Pen};
+use crate::format::text::{Text, is_closing_fence};
+use crate::int::Int;
+use crate::limits::MAX_DIGITS;
+use crate::pattern::Cells;
+use crate::rule::States;
+
+/// What a byte does. Its run has `max(count, least) & mask` cells, after which the count becomes
+/// `count * scale + digit`.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Code {
+    least: u8,
+    mask: i8,
+    alive: u8,
+    scale: u8,
+    digit: u8,
+}
+
+type Codes = [Code; 256];
+
+impl Code {
+    const SPACE: Self = Self { least: 0, mask: 0, alive: 0, scale: 1, digit: 0 };
+    const DEAD: Self = Self { least: 1, mask: -1, alive: 0, scale: 0, digit: 0 };
+    const ALIVE: Self = Self { alive: 1, ..Self::DEAD };
+    /// A run that never fits in the word, so that one test ends the loop for both reasons.
+    const UNUSUAL: Self = Self { least: 64, ..Self::DEAD };
+
+    const fn table(dead: &[u8], alive: &[u8]) -> Codes {
+        let mut codes = [Self::UNUSUAL; 256];
+        (codes[b' ' as usize], codes[b'\n' as usize]) = (Self::SPACE, Self::SPACE);
+        let mut at = 0;
+        while at < 9 {
+            // Zero stays unusual, since a count may not consist of it.
+            codes[b'1' as usize + at] = Self { scale: 10, digit: at as u8 + 1, ..Self::SPACE };
+            if at < dead.len() {
+                codes[dead[at] as usize] = Self::DEAD;
+                codes[alive[at] as usize] = Self::ALIVE;
+            }
+            at += 1;
+        }
+        codes
+    }
+}
+
+/// `B` and `O` are states 2 and 15, except in a two-state file that is all in capitals. The first
+/// tag decides.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Undecided,
+    Usual,
+    Capitals,
+}
+
+impl Spelling {
+    fn codes(self) -> &'static Codes {
+        match self {
+            Self::Undecided => &const { Code::table(b"", b"") },
+            Self::Usual => &const { Code::table(b"b.", b"oA") },
+            Self::Capitals => &const { Code::table(b"B", b"O") },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Tag {
+    Cells { alive: bool },
+    Rows,
+    End,
+}
+
+struct Reader<'t, 'a> {
+    text: &'t mut Text<'a>,
+    states: Option<States>,
+    spelling: Spelling,
+    /// Why a first `B` was no dead cell, should no `O` follow to show that it was.
+    doubt: Option<Error>,
+    /// Zero if no count has been read since the last tag.
+    count: u64,
+    pen: Pen,
+}
+
+pub(super) fn read(text: &mut Text, states: Option<States>) -> Result<Cells> {
+    let spelling = if states == Some(States::Two) { Spelling::Undecided } else { Spelling::Usual };
+    let mut reader = Reader { text, states, spelling, doubt: None, count: 0, pen: Pen::default() };
+    loop {
+        let bytes = reader.text.rest().as_bytes();
+        let used = draw_usual(bytes, reader.spelling.codes(), &mut reader.count, &mut reader.pen);
+        reader.text.advance(used);
+        if let Tag::End = reader.draw_one()? {
+            break;
+        }
+    }
+    let cells = reader.pen.finish();
+    reader.doubt.filter(|_| cells.is_empty()).map_or(Ok(cells), Err)
+}
+
+/// Draws runs up to the first byte that needs a closer look, and returns how many bytes it used.
+fn draw_usual(bytes: &[u8], codes: &Codes, carried_count: &mut u64, pen: &mut Pen) -> usize {
+    let (mut count, mut word, mut filled) = (*carried_count, pen.word, pen.filled);
+    let mut unread = bytes;
+    while let [byte, rest @ ..] = unread
+        && count < LONGEST_STEP / 10
+    {
+        let code = codes[usize::from(*byte)];
+        let length = count.max(code.least.into()) & i64::from(code.mask) as u64;
+        if filled + length < 64 {
+            let alive = u64::from(code.alive);
+            word |= ((alive << length) - alive) << filled;
+            filled += length;
+            count = count * u64::from(code.scale) + u64::from(code.digit);
+        } else if *byte == b'0' && count > 0 {
+            count *= 10;
+        } else {
+            (pen.word, pen.filled) = (word, filled);
+            match byte {
+                _ if code.least == 1 => pen.run(code.alive == 1, length),
+                b'$' => pen.down(count.max(1)),
+                _ => break,
+            }
+            (count, word, filled) = (0, pen.word, pen.filled);
+        }
+        unread = rest;
+    }
+    (*carried_count, pen.word, pen.filled) = (count, word, filled);
+    bytes.len() - unread.len()
+}
+
+impl Reader<'_, '_> {
+    /// Reads the rest of a count and its tag, whatever they are.
+    fn draw_one(&mut self) -> Result<Tag> {
+        let long_count = self.finish_count()?;
+        let tag = self.read_tag()?;
+        let count = std::mem::take(&mut self.count).max(1);
+        match (tag, long_count) {
+            (Tag::Cells { alive }, None) => self.pen.run(alive, count),
+            (Tag::Cells { alive }, Some(count)) => self.pen.long_run(alive, &count),
+            (Tag::Rows, None) => self.pen.down(count),
+            (Tag::Rows, Some(count)) => self.pen.far_down(&count),
+            (Tag::End, _) => {}
+        }
+        Ok(tag)
+    }
+
+    /// Moves on to the tag, past white space and comment lines. Returns the count if it has
+    /// outgrown `self.count`.
+    fn finish_count(&mut self) -> Result<Option<Int>> {
+        let (mut long, mut any_digit) = (String::new(), false);
+        loop {
+            match self.text.skip_space()? {
+                Some(b'#') if self.text.at_line_start() => self.text.skip_line()?,
+                Some(digit @ b'0'..=b'9') => {
+                    any_digit = true;
+                    if self.count < LONGEST_STEP / 10 {
+                        self.count = 10 * self.count + u64::from(digit - b'0');
+                    } else if long.is_empty() {
+                        long = format!("{}{}", self.count, char::from(digit));
+                    } else if long.len() <= MAX_DIGITS {
+                        long.push(digit.into());
+                    } else {
+                        break;
+                    }
+                    self.text.advance(1);
+                }
+                Some(_) if any_digit && self.count == 0 => {
+                    return Err(self.text.stray("has a count of 0: remove the run or correct it"));
+                }
+                _ => break,
+            }
+        }
+        let long = (!long.is_empty()).then(|| Int::from_decimal(&long));
+        long.transpose().map_err(|error| self.text.place().blame(error))
+    }
+
+    fn read_tag(&mut self) -> Result<Tag> {
+        let letter = |byte: u8| u32::from(byte - b'A') + 1;
+        if self.text.peek()?.is_some_and(|byte| matches!(byte, b'p'..=b'y' | b'[' | b'`' | b'~')) {
+            self.text.ahead("[/code]".len())?;
+        }
+        let rest = self.text.rest();
+        let (length, state) = match *rest.as_bytes() {
+            [b'!', ..] => return Ok(Tag::End),
+            [b'$', ..] => {
+                self.text.advance(1);
+                return Ok(Tag::Rows);
+            }
+            [high @ b'p'..=b'y', low @ b'A'..=b'X', ..] => {
+                (2, 24 * u32::from(high - b'o') + letter(low))
+            }
+            [b'b' | b'.', ..] => (1, 0),
+            [b'o' | b'p'..=b'y', ..] => (1, 1),
+            [low @ b'A'..=b'X', ..] => (1, letter(low)),
+            _ if rest.is_empty() || is_closing_fence(rest) => {
+                return Err(self.text.fault(
+                    "the RLE ends without `!`, so it may be cut short: add `!` if it is whole",
+                ));
+            }
+            _ => {
+                return Err(self.text.stray("is not a run: RLE has counts, `b`, `o`, `$` and `!`"));
+            }
+        };
+        let tag = &rest[..length];
+        let as_state =
+            || is_alive(state, self.states, tag).map_err(|error| self.text.place().blame(error));
+        let capital = matches!(tag, "B" | "O");
+        if self.spelling == Spelling::Undecided {
+            self.spelling = if capital { Spelling::Capitals } else { Spelling::Usual };
+            self.doubt = as_state().err();
+        }
+        let alive = match self.spelling {
+            Spelling::Capitals if capital => tag == "O",
+            // It was not all in capitals after all, so the first tag was a state.
+            Spelling::Capitals if state <= 1 => self.doubt.take().map_or_else(as_state, Err)?,
+            _ => as_state()?,
+        };
+        self.text.advance(length);
+        Ok(Tag::Cells { alive })
+    }
+}

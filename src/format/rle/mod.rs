@@ -1,0 +1,66 @@
+//! Run-length encoding: `#` lines, a header, and runs such as `bo$2bo$3o!`.
+
+mod data;
+mod header;
+mod write;
+
+pub(super) use header::{Preamble, is_header};
+pub(super) use write::write;
+
+use super::draft::Draft;
+use super::text::Text;
+use crate::error::Result;
+use crate::pattern::Cells;
+
+/// Reads from the header, or from the first run if there is none.
+pub(super) fn read(text: &mut Text, draft: &mut Draft, mut preamble: Preamble) -> Result<Cells> {
+    while text.next_line()? {
+        if text.line().starts_with('#') {
+            preamble.read_line(text, draft)?;
+            text.skip_line()?;
+        } else if is_header(text.line()) {
+            preamble.read_header(text, draft)?;
+        } else {
+            break;
+        }
+    }
+    draft.position = draft.position.take().or(preamble.into_block());
+    data::read(text, draft.settle_rule()?)
+}
+
+fn is_data_byte(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b'A'..=b'X' | b'p'..=b'y')
+}
+
+fn before_end_mark(line: &str) -> &str {
+    line.split_once('!').map_or(line, |(runs, _)| runs)
+}
+
+/// Whether a line is runs, and could not be a title such as `101` or `Bob!`.
+pub(super) fn is_surely_data(line: &str) -> bool {
+    let runs = before_end_mark(line);
+    let plain = |byte| matches!(byte, b'0'..=b'9' | b'b' | b'o');
+    runs.contains('$') && runs.contains(['o', 'O', 'A']) && runs.bytes().all(is_data_byte)
+        || line.contains('!') && runs.ends_with('o') && runs.bytes().all(plain)
+}
+
+/// Whether a line that is no title is better blamed as faulty RLE than as prose.
+pub(super) fn may_be_data(line: &str) -> bool {
+    let runs = before_end_mark(line);
+    let usual = runs.bytes().filter(|byte| b"0123456789boBOA.$".contains(byte)).count();
+    let visible = runs.bytes().filter(|&byte| byte != b' ').count();
+    let marked = runs.contains('$') || line.contains('!') && !runs.contains(' ');
+    if marked { 2 * usual >= visible } else { usual == visible && !is_numbers(runs) }
+}
+
+fn is_numbers(line: &str) -> bool {
+    line.contains(' ') && line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
+}
+
+/// Whether text that starts like a picture, as `ooo` does, goes on as runs that end in `!`.
+pub(super) fn ends_below(text: &str) -> bool {
+    let runs = before_end_mark(text);
+    runs.len() < text.len()
+        && !runs.trim_end_matches(' ').ends_with('\n')
+        && runs.bytes().all(|byte| is_data_byte(byte) || byte.is_ascii_whitespace())
+}

@@ -1,0 +1,120 @@
+//! Refuses an output that would be absurdly large, or that we could not read back. It looks only at
+//! the distinct nodes of the tree, so the answer comes at once.
+
+use super::kind::Format;
+use super::macrocell::root_level;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::int::Int;
+use crate::limits::{
+    MAX_DIGITS, MAX_EXPANDED_CELLS, MAX_LEVEL, MAX_OCCUPIED_COLUMNS, MAX_TEXT_BYTES,
+};
+use crate::pattern::{LEAF_LEVEL, LEAF_SIDE, Leaf, Pattern, Tree};
+
+/// Makes sure that `pattern` can be written in `format`.
+pub(super) fn check(pattern: &Pattern, format: Format) -> Result<()> {
+    if exceeds_digits(&pattern.generation) {
+        let message =
+            format!("the generation has more than {MAX_DIGITS} digits, which is the limit");
+        return Err(Error::too_large(message));
+    }
+    let Some(excess) = excess(pattern, format) else { return Ok(()) };
+    let way_out = if format == Format::Macrocell { "" } else { "as .mc, or save " };
+    Err(Error::too_large(format!(
+        "the pattern is too large for the {format} format, since {excess}: save {way_out}a part \
+         with --crop"
+    )))
+}
+
+fn excess(pattern: &Pattern, format: Format) -> Option<String> {
+    let bytes = match format {
+        Format::Macrocell if root_level(&pattern.cells) > MAX_LEVEL => {
+            return Some(format!("it would have more than {MAX_LEVEL} levels"));
+        }
+        Format::Macrocell => Ok(macrocell_bytes(pattern.cells.tree())),
+        Format::Cells => picture_bytes(&pattern.saved_rect()?, 1),
+        Format::Matrix => picture_bytes(&pattern.saved_window()?, 2),
+        Format::Rle | Format::Life105 | Format::Life106 => list_bytes(pattern, format),
+    };
+    let comments = pattern.name.iter().chain(&pattern.comments).map(|text| 2 * text.len() + 16);
+    let head = comments.sum::<usize>() + 8 * MAX_DIGITS;
+    match bytes {
+        Ok(bytes) => (bytes + Int::from(head) > Int::from(MAX_TEXT_BYTES))
+            .then(|| format!("it could take more than {} GiB", MAX_TEXT_BYTES >> 30)),
+        Err(excess) => Some(excess),
+    }
+}
+
+fn exceeds_digits(number: &Int) -> bool {
+    number.bits() > 64 && number.to_string().trim_start_matches('-').len() > MAX_DIGITS
+}
+
+/// At least the number of digits in a number of so many bits.
+fn digits(bits: u64) -> i64 {
+    (bits * 31 / 100 + 1) as i64
+}
+
+/// A leaf is up to four lines of 73 bytes, and a line of five numbers like any other node.
+fn macrocell_bytes(tree: &Tree) -> Int {
+    Int::from(tree.leaves().len()) * (4 * 73) + Int::from(tree.node_count()) * 45
+}
+
+/// For the formats that spell out every cell of a rectangle.
+fn picture_bytes(rect: &Rect, bytes_per_cell: i64) -> Result<Int, String> {
+    let area = rect.width() * rect.height();
+    if area > MAX_EXPANDED_CELLS {
+        return Err(format!("its rectangle has more than {MAX_EXPANDED_CELLS} cells"));
+    }
+    Ok(area * bytes_per_cell + rect.height() * 2)
+}
+
+/// For the formats that list the live cells.
+fn list_bytes(pattern: &Pattern, format: Format) -> Result<Int, String> {
+    let Some(rect) = pattern.saved_rect() else { return Ok(Int::ZERO) };
+    let (tree, population) = (pattern.cells.tree(), pattern.population());
+    let (right, bottom) = (rect.right(), rect.bottom());
+    let numbers = [rect.x(), rect.y(), &right, &bottom, rect.width(), rect.height()];
+    if numbers.into_iter().any(exceeds_digits) {
+        return Err(format!("its coordinates have more than {MAX_DIGITS} digits"));
+    }
+    if population > MAX_EXPANDED_CELLS {
+        return Err(format!("it has more than {MAX_EXPANDED_CELLS} live cells"));
+    }
+    if widest_band(tree) * LEAF_SIDE as u64 > MAX_OCCUPIED_COLUMNS {
+        return Err(format!("its rows are occupied for more than {MAX_OCCUPIED_COLUMNS} columns"));
+    }
+    let position = 2 * digits(numbers.into_iter().map(Int::bits).max().unwrap_or(0)) + 4;
+    Ok(match format {
+        Format::Rle => {
+            let rows = rect.height().min(&population);
+            let runs = Int::from(bytes_within_rows(tree)) + rows * position;
+            // Any two lines in succession hold more than 70 bytes.
+            &runs + (&runs >> 5)
+        }
+        // A block has a position and 16 rows, and a leaf may be spread over four blocks.
+        Format::Life105 => Int::from(tree.occupied_squares(LEAF_LEVEL)) * 4 * (position + 16 * 17),
+        _ => population * position,
+    })
+}
+
+/// At least the bytes of RLE for the runs and the gaps between them. A gap has no more digits than
+/// the side of the smallest node that spans it.
+fn bytes_within_rows(tree: &Tree) -> u64 {
+    let of_leaf = |leaf: &Leaf| {
+        let runs: u32 = leaf.iter().map(|row| (row & !(row << 1)).count_ones()).sum();
+        (leaf.iter().filter(|&&row| row != 0).count() as u64, 4 * u64::from(runs))
+    };
+    let (_, bytes) = tree.fold(of_leaf, |level, [nw, ne, sw, se]| {
+        let half = 1_u64.checked_shl(level - 1).unwrap_or(u64::MAX);
+        let rows = (nw.0 + ne.0).min(half) + (sw.0 + se.0).min(half);
+        let gaps = nw.0.min(ne.0) + sw.0.min(se.0);
+        (rows, nw.1 + ne.1 + sw.1 + se.1 + gaps * digits(level.into()) as u64)
+    });
+    bytes
+}
+
+/// At least the number of leaves in the fullest band, which is held in memory while it is written.
+fn widest_band(tree: &Tree) -> u64 {
+    let of_leaf = |leaf: &Leaf| u64::from(*leaf != [0; LEAF_SIDE]);
+    tree.fold(of_leaf, |_, [nw, ne, sw, se]| (nw + ne).max(sw + se))
+}

@@ -1,0 +1,217 @@
+//! The window on a file's clean text that every parser reads through, by lines or by bytes.
+//!
+//! Lines and columns are counted only when text leaves the window or an error needs them.
+
+use std::io::Read;
+
+use memchr::{memchr, memchr_iter};
+
+use super::source::Source;
+use crate::error::{Error, Result, quoted};
+use crate::limits::MAX_COMMENT_BYTES;
+
+pub(super) struct Text<'a> {
+    source: Source<'a>,
+    window: String,
+    /// The next unread byte of the window.
+    cursor: usize,
+    /// Where the line ends that [`Self::next_line`] found.
+    line_end: usize,
+    /// The place of the window's first byte.
+    start: Place,
+}
+
+/// A line and a column, both counted from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    line: u64,
+    column: u64,
+    /// Only spaces come before it on its line.
+    leading: bool,
+}
+
+impl Place {
+    const FIRST: Self = Self { line: 1, column: 1, leading: true };
+
+    fn after(self, text: &str) -> Self {
+        let line = self.line + memchr_iter(b'\n', text.as_bytes()).count() as u64;
+        let (from, tail) = text.rsplit_once('\n').map_or((self, text), |(_, t)| (Self::FIRST, t));
+        let leading = from.leading && tail.bytes().all(|byte| byte == b' ');
+        Self { line, column: from.column + tail.chars().count() as u64, leading }
+    }
+
+    pub(super) fn column(self) -> u64 {
+        self.column
+    }
+
+    pub(super) fn blame(self, error: Error) -> Error {
+        error.at(self.line, self.column)
+    }
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn open(bytes: impl Read + 'a) -> Result<Self> {
+        let source = Source::open(bytes)?;
+        Ok(Self { source, window: String::new(), cursor: 0, line_end: 0, start: Place::FIRST })
+    }
+
+    /// Makes sure that a compressed file was whole, however much of it was read.
+    pub(super) fn verify(mut self) -> Result<()> {
+        self.source.verify()
+    }
+
+    /// The unread text that is in the window.
+    pub(super) fn rest(&self) -> &str {
+        &self.window[self.cursor..]
+    }
+
+    pub(super) fn advance(&mut self, bytes: usize) {
+        self.cursor += bytes;
+    }
+
+    /// The unread text: at least `bytes` of it, unless the file ends sooner.
+    pub(super) fn ahead(&mut self, bytes: usize) -> Result<&str> {
+        while self.window.len() - self.cursor < bytes && self.refill()? {}
+        Ok(self.rest())
+    }
+
+    fn refill(&mut self) -> Result<bool> {
+        self.start = self.place();
+        self.window.drain(..self.cursor);
+        self.line_end = self.line_end.saturating_sub(std::mem::take(&mut self.cursor));
+        self.source.read_into(&mut self.window)
+    }
+
+    pub(super) fn peek(&mut self) -> Result<Option<u8>> {
+        Ok(self.ahead(1)?.bytes().next())
+    }
+
+    /// Skips the ASCII bytes that `skip` accepts, and peeks at the next.
+    pub(super) fn skip_while(&mut self, mut skip: impl FnMut(u8) -> bool) -> Result<Option<u8>> {
+        loop {
+            let rest = &self.window.as_bytes()[self.cursor..];
+            let skipped = rest.iter().position(|&byte| !skip(byte));
+            self.cursor += skipped.unwrap_or(rest.len());
+            if let Some(skipped) = skipped {
+                return Ok(Some(rest[skipped]));
+            }
+            if !self.refill()? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Skips spaces and line ends, and peeks at the next byte.
+    pub(super) fn skip_space(&mut self) -> Result<Option<u8>> {
+        self.skip_while(|byte| matches!(byte, b' ' | b'\n'))
+    }
+
+    /// Skips spaces and line ends, and brings the line from there into the window. `false` at the
+    /// end of the file.
+    pub(super) fn next_line(&mut self) -> Result<bool> {
+        if self.skip_space()?.is_none() {
+            return Ok(false);
+        }
+        let mut searched = 0;
+        let length = loop {
+            if let Some(end) = memchr(b'\n', &self.rest().as_bytes()[searched..]) {
+                break searched + end;
+            }
+            searched = self.rest().len();
+            if searched > MAX_COMMENT_BYTES || !self.refill()? {
+                break searched;
+            }
+        };
+        self.line_end = self.cursor + length;
+        Ok(true)
+    }
+
+    /// As [`Self::next_line`], but a forum's or Markdown's closing fence is an end too.
+    pub(super) fn next_line_in_fence(&mut self) -> Result<bool> {
+        Ok(self.next_line()? && !is_closing_fence(self.line()))
+    }
+
+    /// Makes sure that nothing but a closing fence follows `what`.
+    pub(super) fn expect_end(&mut self, what: &str) -> Result<()> {
+        if self.next_line_in_fence()? {
+            return Err(self.fault_in(self.line(), &format!("follows {what}: remove it")));
+        }
+        Ok(())
+    }
+
+    /// The unread part of the line that [`Self::next_line`] found, without its trailing spaces. An
+    /// enormous line is cut somewhere after [`MAX_COMMENT_BYTES`].
+    pub(super) fn line(&self) -> &str {
+        self.window[self.cursor..self.line_end.max(self.cursor)].trim_ascii_end()
+    }
+
+    /// As [`Self::line`], for a line of which nothing may be missed.
+    pub(super) fn whole_line(&self) -> Result<&str> {
+        if self.line_end.saturating_sub(self.cursor) > MAX_COMMENT_BYTES {
+            return Err(self.place().blame(Error::too_large(format!(
+                "{} goes on for more than {MAX_COMMENT_BYTES} bytes, which is the limit for such a \
+                 line: shorten it",
+                quoted(self.line())
+            ))));
+        }
+        Ok(self.line())
+    }
+
+    /// Moves to the start of the next line.
+    pub(super) fn skip_line(&mut self) -> Result<()> {
+        self.cursor = self.cursor.max(self.line_end);
+        loop {
+            if let Some(end) = memchr(b'\n', self.rest().as_bytes()) {
+                self.cursor += end + 1;
+                return Ok(());
+            }
+            self.cursor = self.window.len();
+            if !self.refill()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether only spaces have been read on this line.
+    pub(super) fn at_line_start(&self) -> bool {
+        let before = self.window[..self.cursor].bytes().rfind(|&byte| byte != b' ');
+        before.map_or(self.start.leading, |byte| byte == b'\n')
+    }
+
+    /// The place of the next unread byte.
+    pub(super) fn place(&self) -> Place {
+        self.start.after(&self.window[..self.cursor])
+    }
+
+    /// The place of `part`, which is a slice of the window.
+    pub(super) fn place_of(&self, part: &str) -> Place {
+        let offset = part.as_ptr().addr().wrapping_sub(self.window.as_ptr().addr());
+        self.window.get(..offset).map_or_else(|| self.place(), |before| self.start.after(before))
+    }
+
+    /// An error at `part`, which is a slice of the window. The message goes on from quoting it.
+    pub(super) fn fault_in(&self, part: &str, complaint: &str) -> Error {
+        self.place_of(part).blame(Error::invalid(format!("{} {complaint}", quoted(part))))
+    }
+
+    /// An error at the next character. The message goes on from quoting it.
+    pub(super) fn stray(&self, complaint: &str) -> Error {
+        let next = self.rest().chars().next().map_or(0, char::len_utf8);
+        self.fault_in(&self.rest()[..next], complaint)
+    }
+
+    /// An error at the next unread byte.
+    pub(super) fn fault(&self, message: impl Into<String>) -> Error {
+        self.place().blame(Error::invalid(message))
+    }
+}
+
+pub(super) fn is_closing_fence(text: &str) -> bool {
+    ["```", "~~~", "[/code]"].iter().any(|fence| strip_any_case(text, fence).is_some())
+}
+
+/// What follows `prefix`, whether that is in small letters or capitals.
+pub(super) fn strip_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}

@@ -1,0 +1,94 @@
+//! The ways out: to a path or a writer, in any format, with or without gzip.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::kind::{Format, is_gzip};
+use super::{life, macrocell, matrix, plaintext, rle, size};
+use crate::error::{Error, Result};
+use crate::output_file::OutputFile;
+use crate::pattern::Pattern;
+
+const BUFFER_BYTES: usize = 64 << 10;
+/// Checkpoints are saved often, and higher levels take several times as long for a few per cent.
+const GZIP_LEVEL: u32 = 3;
+
+impl Pattern {
+    /// Saves the pattern in the format of the extension: `.rle`, `.mc`, `.cells`, `.lif` or
+    /// `.json`, compressed if `.gz` follows. The file appears whole or not at all.
+    ///
+    /// An absurdly large output is [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), before a
+    /// byte is written. [`Format::loss`] tells what a format would not keep.
+    ///
+    /// ```no_run
+    /// let glider: sparselife::Pattern = "bo$2bo$3o!".parse()?;
+    /// glider.save("glider.mc.gz")?;
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let unknown = "the extension names no format: use .rle, .mc, .cells, .lif or .json";
+        let format =
+            Format::from_path(path).ok_or_else(|| Error::invalid(unknown).in_file(path))?;
+        self.save_as(path, format)
+    }
+
+    /// As [`Self::save`], in this format whatever the extension. A final `.gz` still compresses.
+    pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
+        let path = path.as_ref();
+        let save = || {
+            let pattern = self.prepared_for(format)?;
+            let mut file = OutputFile::create(path)?;
+            if is_gzip(path) {
+                let mut packed = GzEncoder::new(&mut file, Compression::new(GZIP_LEVEL));
+                encode(&pattern, format, &mut packed)?;
+                packed.finish()?;
+            } else {
+                encode(&pattern, format, &mut file)?;
+            }
+            file.commit()
+        };
+        save().map_err(|error| error.in_file(path))
+    }
+
+    /// As [`Self::save_as`], to any writer. It needs no buffer of its own, and is flushed.
+    ///
+    /// ```
+    /// use sparselife::{Format, Pattern};
+    ///
+    /// let mut text = Vec::new();
+    /// Pattern::from_cells([(4, 7), (5, 7), (6, 7)]).write(&mut text, Format::Rle)?;
+    /// assert_eq!(text, b"#CXRLE Pos=4,7 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n");
+    /// # Ok::<(), sparselife::Error>(())
+    /// ```
+    pub fn write(&self, mut writer: impl Write, format: Format) -> Result<()> {
+        encode(&self.prepared_for(format)?, format, &mut writer)?;
+        Ok(writer.flush()?)
+    }
+
+    /// The pattern as the format's writer takes it, unless it is too large.
+    fn prepared_for(&self, format: Format) -> Result<Self> {
+        let mut pattern = self.clone();
+        if format == Format::Macrocell {
+            pattern.cells = macrocell::centred(&self.cells);
+        }
+        size::check(&pattern, format)?;
+        Ok(pattern)
+    }
+}
+
+fn encode(pattern: &Pattern, format: Format, writer: &mut dyn Write) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, writer);
+    match format {
+        Format::Rle => rle::write(pattern, &mut out),
+        Format::Macrocell => macrocell::write(pattern, &mut out),
+        Format::Cells => plaintext::write(pattern, &mut out),
+        Format::Life105 => life::write_105(pattern, &mut out),
+        Format::Life106 => life::write_106(pattern, &mut out),
+        Format::Matrix => matrix::write(pattern, &mut out),
+    }?;
+    out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+}

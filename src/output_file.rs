@@ -1,0 +1,182 @@
+//! A file that appears whole or not at all: written beside its target, then renamed over it.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// A file being written. Its target is untouched until [`Self::commit`], so a failure or a kill
+/// never leaves half a file. Dropping it abandons what was written.
+///
+/// It follows symbolic links and keeps the permissions of a file that it replaces. A device or a
+/// pipe is written directly. Writes are buffered.
+///
+/// ```no_run
+/// use std::io::Write;
+///
+/// let mut file = sparselife::OutputFile::create("notes.txt")?;
+/// writeln!(file, "all or nothing")?;
+/// file.commit()?;
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    sink: BufWriter<Sink>,
+}
+
+#[derive(Debug)]
+enum Sink {
+    Beside {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
+    Direct(File),
+    /// Opening a named pipe waits for its reader and closing it sends that reader away, so it is
+    /// only opened once there is something to say.
+    Unopened(PathBuf),
+}
+
+impl OutputFile {
+    /// Starts a file for `path`. It is an error if its folder is missing or cannot be written, or
+    /// if `path` is a folder or a read-only file.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let sink = Sink::open(path).map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self { path: path.to_owned(), sink: BufWriter::new(sink) })
+    }
+
+    /// Puts the file in place, replacing any that is there.
+    pub fn commit(self) -> Result<()> {
+        self.finish(true)
+    }
+
+    /// Puts the file in place unless one is there already. That is an error whose source is
+    /// [`std::io::ErrorKind::AlreadyExists`].
+    pub fn commit_new(self) -> Result<()> {
+        self.finish(false)
+    }
+
+    fn finish(self, replace: bool) -> Result<()> {
+        let sink = self.sink.into_inner().map_err(io::IntoInnerError::into_error);
+        let done = sink.and_then(|sink| match sink {
+            Sink::Beside { file, target } if replace => Ok(file.persist(target).map(drop)?),
+            Sink::Beside { file, target } => Ok(file.persist_noclobber(target).map(drop)?),
+            mut direct => direct.file().map(drop),
+        });
+        done.map_err(|error| Error::from(error).in_file(&self.path))
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.sink.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        let existing = match fs::metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            found => Some(found?),
+        };
+        let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        if existing.as_ref().is_some_and(Metadata::is_dir)
+            || ends_as_folder
+            || path.file_name().is_none()
+        {
+            let message = "this names a folder: give the name of a file in it";
+            return Err(io::Error::new(ErrorKind::IsADirectory, message));
+        }
+        if existing.as_ref().is_some_and(is_pipe) {
+            return Ok(Self::Unopened(path.to_owned()));
+        }
+        // Renaming would replace even a file that its owner has made read-only.
+        let opened = existing.as_ref().map(|_| open_directly(path)).transpose()?;
+        match link_target(path).filter(|_| existing.as_ref().is_none_or(Metadata::is_file)) {
+            Some(target) => Ok(Self::Beside { file: create_beside(&target, existing)?, target }),
+            None => opened.map_or_else(|| open_directly(path), Ok).map(Self::Direct),
+        }
+    }
+
+    fn file(&mut self) -> io::Result<&mut File> {
+        match self {
+            Self::Beside { file, .. } => Ok(file.as_file_mut()),
+            Self::Direct(file) => Ok(file),
+            Self::Unopened(path) => {
+                *self = Self::Direct(open_directly(path)?);
+                self.file()
+            }
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn open_directly(path: &Path) -> io::Result<File> {
+    OpenOptions::new().append(true).open(path)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where the symbolic links from `path` end, whether or not a file is there. `None` if they lead to
+/// an open descriptor, as `/dev/stdout` does: whatever is behind that must not be replaced.
+fn link_target(path: &Path) -> Option<PathBuf> {
+    const MOST_LINKS: usize = 64;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if cfg!(unix) && (path.starts_with("/dev/fd") || path.starts_with("/proc")) {
+            return None;
+        }
+        let Ok(next) = fs::read_link(&path) else { return Some(path) };
+        path = folder_of(&path).join(next);
+    }
+    None
+}
+
+fn create_beside(target: &Path, existing: Option<Metadata>) -> io::Result<NamedTempFile> {
+    let folder = folder_of(target);
+    // Opened like any new file, so that the umask decides who may read it.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let file = tempfile::Builder::new().prefix(".sparselife-").make_in(folder, create);
+    let file = file.map_err(|error| {
+        let folder = crate::error::printable(&folder.to_string_lossy());
+        let message = match error.kind() {
+            ErrorKind::NotFound => format!("the folder `{folder}` does not exist: create it first"),
+            kind => format!("cannot write in the folder `{folder}`: {kind}"),
+        };
+        io::Error::new(error.kind(), message)
+    })?;
+    if let Some(existing) = existing {
+        // Some file systems have no permissions to set, which is no reason to lose a result.
+        let _ = file.as_file().set_permissions(existing.permissions());
+    }
+    Ok(file)
+}
+
+#[cfg(unix)]
+fn is_pipe(metadata: &Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: &Metadata) -> bool {
+    false
+}
