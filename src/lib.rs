@@ -15,6 +15,9 @@ mod pattern;
 
 mod format;
 mod picture;
+mod soup;
+
+mod builtin;
 
 mod engine;
 
@@ -37,4 +40,5 @@ pub use output_file::OutputFile;
 pub use pattern::Pattern;
 pub use picture::{Animation, Camera, Chart, Density, Picture, Theme};
 pub use rule::{Board, Rule};
+pub use soup::Soup;
 pub use universe::Universe;

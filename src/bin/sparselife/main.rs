@@ -1,3 +1,58 @@
-//! The command line.
+//! The command line: reads the arguments, runs one command, and turns its outcome into an exit status.
 
-fn main() {}
+// What the commands share.
+mod common;
+mod console;
+mod failure;
+mod json;
+mod progress;
+mod signals;
+mod source;
+mod values;
+
+// A module for each command.
+mod check;
+mod completions;
+mod patterns;
+mod run;
+mod soup;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife run acorn -g 1e9                   Run a built-in pattern
+  sparselife run gun.rle -g 1000 -o later.rle   Run a file and save the result
+  sparselife view gosper-gun                    Watch it in the terminal
+  sparselife help run                           A command's options and examples";
+
+/// Conway's Life on the infinite board: fast, and exact at any size.
+#[derive(Parser)]
+#[command(name = "sparselife", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Check(check::Args),
+    Soup(soup::Args),
+    Patterns(patterns::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::try_parse().unwrap_or_else(|error| source::suggest_run(error).exit());
+    let outcome = match cli.command {
+        Command::Run(args) => run::main(&args),
+        Command::Check(args) => check::main(&args),
+        Command::Soup(args) => soup::main(args),
+        Command::Patterns(args) => patterns::main(&args),
+        Command::Completions(args) => completions::main(&args),
+    };
+    outcome.unwrap_or_else(failure::Failure::report).into()
+}

@@ -1,0 +1,80 @@
+//! The options that the commands share: the rule, the board, the engine and its limits.
+
+use std::time::{Duration, Instant};
+
+use sparselife::{Board, Engine, Options, ReadOptions, Rule};
+
+use crate::{signals, values};
+
+const BOARD: &str = "Rule and board";
+const ENGINE: &str = "Engine and limits";
+
+#[derive(clap::Args)]
+pub struct Common {
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+
+    /// Use this rule, such as B36/S23. Without a `:` suffix it keeps the file's board
+    #[arg(long, value_name = "R", help_heading = BOARD)]
+    rule: Option<Rule>,
+
+    /// Use a bounded board with dead cells all round
+    #[arg(long, value_name = "WxH", value_parser = values::window, group = "board", help_heading = BOARD)]
+    window: Option<Board>,
+
+    /// Use a board that wraps
+    #[arg(long, value_name = "WxH", value_parser = values::torus, group = "board", help_heading = BOARD)]
+    torus: Option<Board>,
+
+    /// Drop the file's bounds
+    #[arg(long, group = "board", help_heading = BOARD)]
+    infinite: bool,
+
+    /// Use this engine. All give the same cells
+    #[arg(long, value_name = "E", value_parser = values::engine(), ignore_case = true)]
+    #[arg(default_value = "auto", help_heading = ENGINE)]
+    pub engine: Engine,
+
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, value_name = "N", help_heading = ENGINE)]
+    threads: Option<usize>,
+
+    /// Stay within this much memory, such as 512M or 4G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory, help_heading = ENGINE)]
+    memory: Option<u64>,
+
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, value_name = "T", value_parser = values::duration, help_heading = ENGINE)]
+    pub time_limit: Option<Duration>,
+}
+
+impl Common {
+    /// The rule and board that were asked for.
+    pub fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new();
+        if let Some(rule) = &self.rule {
+            options = options.rule(rule.clone());
+        }
+        match self.window.or(self.torus).or(self.infinite.then_some(Board::INFINITE)) {
+            Some(board) => options.board(board),
+            None => options,
+        }
+    }
+
+    /// The engine and its limits. The time limit runs from this call, and from now on SIGINT and
+    /// SIGTERM cancel the work instead of ending the program.
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().engine(self.engine).cancel_flag(signals::stop_flag());
+        if let Some(threads) = self.threads {
+            options = options.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            options = options.memory(bytes);
+        }
+        match self.time_limit.and_then(|limit| Instant::now().checked_add(limit)) {
+            Some(moment) => options.deadline(moment),
+            None => options,
+        }
+    }
+}

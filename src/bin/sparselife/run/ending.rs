@@ -1,0 +1,106 @@
+//! What a run that ends early saves and says, so that its work is not lost.
+
+use std::borrow::Cow;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sparselife::ErrorKind;
+
+use super::Run;
+use super::rescue::rescue;
+use super::target::is_device;
+use crate::console::{self, grouped};
+use crate::failure::{Failure, Status};
+use crate::source::file_stem;
+
+/// A run this long is saved elsewhere if its own save fails.
+const WORTH_RESCUING: Duration = Duration::from_secs(1);
+/// A run this long is saved when it is stopped, although nobody asked.
+const WORTH_KEEPING_UNASKED: Duration = Duration::from_secs(10);
+
+impl Run<'_> {
+    /// Saves the result of a failed save as a macrocell file, if it took any finding.
+    pub(super) fn explain_unwritten(&self, failure: Failure) -> Failure {
+        let is_too_large = failure.kind == Some(ErrorKind::TooLarge) && failure.path.is_some();
+        if !self.has_advanced() || !(is_too_large || self.began.elapsed() >= WORTH_RESCUING) {
+            return failure;
+        }
+        let asked_for = failure.path.as_deref().filter(|path| !is_device(path));
+        let stem = asked_for.and_then(file_stem).unwrap_or(self.args.source.stem());
+        let beside = asked_for.and_then(Path::parent).map(Path::to_owned);
+        let folders = beside.into_iter().chain([PathBuf::new(), env::temp_dir()]);
+        let note = match rescue(&self.universe, stem, folders) {
+            Ok(path) => format!("{} is saved as {} instead", self.present(), path.display()),
+            Err(error) => format!("it could not be saved anywhere else either: {error}"),
+        };
+        failure.with_note(note)
+    }
+
+    /// Says why the run stopped, where its last generation is, and how to go on from there.
+    pub(super) fn explain_stop(&self, stop: Failure) -> Status {
+        let (is_expected, is_out_of_memory) = (
+            self.args.forever && stop.status == Status::TimeLimit,
+            stop.kind == Some(ErrorKind::OutOfMemory),
+        );
+        let status = if is_expected { Status::Done } else { stop.report() };
+        let mut saved = self.outputs.resumable(self.universe.generation());
+        let is_precious = is_out_of_memory || self.began.elapsed() >= WORTH_KEEPING_UNASKED;
+        if saved.is_none() && self.has_advanced() && is_precious && !is_expected {
+            saved = rescue(&self.universe, self.args.source.stem(), [env::temp_dir()]).ok();
+        }
+        match saved {
+            Some(path) => {
+                console::note(format_args!("{} is saved as {}", self.present(), path.display()));
+                console::note(format_args!("to resume: {}", self.resuming_command(&path)));
+            }
+            None if is_expected => {}
+            None => console::note(format_args!(
+                "it reached {}; with `-o FILE.mc` a run that is stopped can be resumed",
+                self.present()
+            )),
+        }
+        status
+    }
+
+    fn present(&self) -> String {
+        format!("generation {}", grouped(self.universe.generation()))
+    }
+
+    /// The command that does the rest of this run, starting from the file `saved`.
+    fn resuming_command(&self, saved: &Path) -> String {
+        let mut words = vec!["sparselife run".to_owned(), shell_word(saved)];
+        words.push(match &self.plan.end {
+            Some(end) => format!("-g {}", end - self.universe.generation()),
+            None => "--forever".into(),
+        });
+        words.extend(self.plan.every.iter().map(|every| format!("--every {every}")));
+        for (target, format) in self.outputs.snapshot_files() {
+            words.push(format!("-o {}", shell_word(target)));
+            let option = format!("--format {format}");
+            if sparselife::Format::from_path(target) != Some(format) && !words.contains(&option) {
+                words.push(option);
+            }
+        }
+        if let Some(crop) = &self.args.outputs.crop {
+            let (x, y, width, height) = (crop.x(), crop.y(), crop.width(), crop.height());
+            words.push(format!("--crop {x},{y},{width},{height}"));
+        }
+        words.join(" ")
+    }
+}
+
+/// A path that can be pasted into a shell as an argument.
+fn shell_word(path: &Path) -> String {
+    let mut text = path.to_string_lossy();
+    if text.starts_with('-') {
+        text = Cow::Owned(format!("./{text}"));
+    }
+    if text.chars().all(|c| c.is_alphanumeric() || "._-/:+".contains(c)) {
+        text.into_owned()
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,21 @@
+//! The generations that a run covers, and those among them that it reports.
+
+use sparselife::Int;
+
+pub struct Plan {
+    pub start: Int,
+    /// `None` for a run without end.
+    pub end: Option<Int>,
+    /// The generations between reports. Without it there is only the report at the end.
+    pub every: Option<Int>,
+}
+
+impl Plan {
+    pub fn first_report(&self) -> Option<&Int> {
+        if self.every.is_some() { Some(&self.start) } else { self.end.as_ref() }
+    }
+
+    pub fn report_after(&self, report: &Int) -> Option<Int> {
+        self.every.iter().map(|every| report + every).chain(self.end.clone()).min()
+    }
+}

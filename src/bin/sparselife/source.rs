@@ -1,0 +1,124 @@
+//! Finds what `PATTERN` stands for: a file, standard input, a built-in pattern or an apgcode.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::error::{ContextKind, ContextValue};
+use sparselife::{Pattern, ReadOptions};
+
+use crate::common::Common;
+use crate::console;
+use crate::failure::{Failure, Result, Status};
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A file, `-` for standard input, a built-in pattern such as `glider`, or an apgcode
+    #[arg(value_name = "PATTERN", value_hint = clap::ValueHint::FilePath)]
+    pub pattern: PathBuf,
+}
+
+impl Source {
+    /// The pattern under the rule and board that were asked for. Its warnings are given here.
+    pub fn load(&self, common: &Common) -> Result<Pattern> {
+        let pattern = self.read(&common.read_options())?;
+        pattern.warnings().iter().for_each(console::warning);
+        Ok(pattern)
+    }
+
+    fn read(&self, options: &ReadOptions) -> Result<Pattern> {
+        let (path, text) = (&self.pattern, self.pattern.to_string_lossy());
+        if text == "-" {
+            if io::stdin().is_terminal() {
+                let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+                console::note(format_args!("paste a pattern, then press Enter and {key}"));
+            }
+            return Ok(options.read(io::stdin().lock())?);
+        }
+        let found = fs::metadata(path);
+        if found.as_ref().is_ok_and(|found| !found.is_dir()) {
+            return Ok(options.load(path)?);
+        }
+        match (Pattern::builtin(&text), found) {
+            (Ok(pattern), _) => Ok(options.apply(pattern)?),
+            _ if is_apgcode(&text) => Ok(options.read(text.as_bytes())?),
+            (Err(_), Err(error)) if error.kind() == io::ErrorKind::NotFound => Err(missing(path)),
+            // The reader says what is wrong with it: a folder, say, or no permission.
+            _ => Ok(options.load(path)?),
+        }
+    }
+
+    /// A word to name a file after.
+    pub fn stem(&self) -> &str {
+        let is_plain = |stem: &&str| stem.len() <= 64 && !stem.starts_with('-');
+        file_stem(&self.pattern).filter(is_plain).unwrap_or("pattern")
+    }
+}
+
+/// A file's name without its extension, or its two if the last is `.gz`.
+pub fn file_stem(path: &Path) -> Option<&str> {
+    let is_compressed = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
+    let name = if is_compressed { Path::new(path.file_stem()?) } else { path };
+    name.file_stem()?.to_str()
+}
+
+/// Whether `text` has the look of one. Those that hold no cells are the reader's to refuse.
+fn is_apgcode(text: &str) -> bool {
+    text.split_once('_').is_some_and(|(prefix, body)| {
+        let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+        let numbered = kind != prefix && matches!(kind, "xs" | "xp" | "xq" | "yl");
+        (numbered || prefix == "ov") && !body.contains(['.', '/'])
+    })
+}
+
+/// The failure for a path that leads nowhere, with our best guess at what was meant.
+fn missing(path: &Path) -> Failure {
+    let text = path.to_string_lossy();
+    let failure = Failure::new(Status::Failed, format_args!("{text}: no such file"));
+    if text.contains("://") {
+        return failure.with_note("download it first, or pipe it to `sparselife run -`");
+    }
+    if text.trim_end().ends_with('!') {
+        return failure.with_note("give a pattern's text on standard input: `sparselife run -`");
+    }
+    if let Some(similar) = similar_file(path) {
+        return failure.with_note(format_args!("did you mean `{}`?", similar.display()));
+    }
+    let is_bare = !text.contains(std::path::is_separator);
+    match file_stem(path).filter(|_| is_bare).map(|stem| (stem, Pattern::builtin(stem))) {
+        Some((stem, Ok(_))) => {
+            failure.with_note(format_args!("did you mean the built-in `{stem}`?"))
+        }
+        Some((stem, Err(unknown))) if stem == text => {
+            Failure::new(Status::Failed, format_args!("there is no such file, and {unknown}"))
+                .with_note("`sparselife patterns` lists the built-in ones")
+        }
+        _ => failure,
+    }
+}
+
+/// A file beside `path` whose name is a slip away from it, or only adds an extension.
+fn similar_file(path: &Path) -> Option<PathBuf> {
+    let typed = path.file_name()?.to_str()?.to_lowercase();
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let names = fs::read_dir(folder).ok()?.flatten().filter(|entry| entry.path().is_file());
+    let slips = names.filter_map(|entry| entry.file_name().into_string().ok()).map(|name| {
+        let lower = name.to_lowercase();
+        let is_stem = file_stem(Path::new(&lower)) == Some(&typed);
+        (if is_stem { 0 } else { strsim::damerau_levenshtein(&typed, &lower) }, name)
+    });
+    let (slips, name) = slips.min()?;
+    (slips <= (typed.len() / 5).min(2)).then(|| path.with_file_name(name))
+}
+
+/// Adds a tip to the error for `sparselife PATTERN`, which lacks its command.
+pub fn suggest_run(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && (Path::new(word).is_file() || Pattern::builtin(word).is_ok())
+    {
+        let tip = format!("to run this pattern, use 'sparselife run {}'", word.escape_debug());
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}

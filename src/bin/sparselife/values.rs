@@ -1,0 +1,185 @@
+//! Reads the values of options: counts, sizes, rectangles, amounts of memory and times.
+
+use std::time::Duration;
+
+use sparselife::{Board, Engine, Int, Rect};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// The message is shown after the option and its value.
+type Parsed<T> = Result<T, String>;
+
+fn integer(text: &str) -> Parsed<Int> {
+    text.parse().map_err(|error: sparselife::Error| error.to_string())
+}
+
+/// A number of generations.
+pub fn count(text: &str) -> Parsed<Int> {
+    let count = integer(text)?;
+    if count < 0 {
+        return Err("Life cannot run backwards: give a count of zero or more".into());
+    }
+    Ok(count)
+}
+
+/// A number of generations that is not zero.
+pub fn interval(text: &str) -> Parsed<Int> {
+    Some(integer(text)?).filter(|count| *count > 0).ok_or("give a count of 1 or more".into())
+}
+
+pub fn seed(text: &str) -> Parsed<u64> {
+    integer(text)?.try_into().map_err(|_| "give a seed from 0 to 2^64 - 1".into())
+}
+
+/// Lists the engines in the help and in completions.
+pub fn engine() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name()))
+        .try_map(|name| name.parse::<Engine>())
+}
+
+/// `WxH`, or one number for a square.
+pub fn size(text: &str) -> Parsed<(u32, u32)> {
+    let side = |side: &str| match integer(side) {
+        Ok(side) if side >= 0 => u32::try_from(&side).map_err(|_| format!("{side} is too large")),
+        _ => Err("write a size as WIDTHxHEIGHT, like 100x60".to_owned()),
+    };
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    Ok((side(width)?, side(height)?))
+}
+
+pub fn window(text: &str) -> Parsed<Board> {
+    board(text, Board::plane)
+}
+
+pub fn torus(text: &str) -> Parsed<Board> {
+    board(text, Board::torus)
+}
+
+fn board(text: &str, make: fn(u32, u32) -> sparselife::Result<Board>) -> Parsed<Board> {
+    match size(text)? {
+        (0, 0) => Err("give a size of at least 1x1, or use --infinite".into()),
+        (width, height) => make(width, height).map_err(|error| error.to_string()),
+    }
+}
+
+/// `X,Y,W,H`.
+pub fn rectangle(text: &str) -> Parsed<Rect> {
+    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
+        return Err("write a rectangle as four numbers X,Y,W,H, like -50,-50,100,100".into());
+    };
+    let (width, height) = (integer(width)?, integer(height)?);
+    if width < 1 || height < 1 {
+        return Err("the last two numbers are a width and a height, of at least 1".into());
+    }
+    Ok(Rect::new(integer(x)?, integer(y)?, width, height))
+}
+
+/// A share, as `0.37` or `37%`.
+pub fn density(text: &str) -> Parsed<f64> {
+    let share = match text.strip_suffix('%') {
+        Some(percent) => format!("{percent}e-2").parse(),
+        None => text.parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("give a density from 0 to 1, like 0.37 or 37%".into())
+}
+
+/// The number that `text` starts with, the letters after that, and the rest.
+fn quantity(text: &str) -> Option<(f64, &str, &str)> {
+    let number_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, rest) = text.split_at(number_end);
+    let rest = rest.trim_start();
+    let (unit, rest) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+    Some((number.parse().ok()?, unit, rest.trim_start()))
+}
+
+/// Bytes, as `512M` or `1.5G`. The units are powers of 1024.
+pub fn memory(text: &str) -> Parsed<u64> {
+    const MEBIBYTE: f64 = 1024.0 * 1024.0;
+    let advice = || "write an amount of memory with its unit, like 512M or 4G".to_owned();
+    let text = text.trim().to_ascii_lowercase();
+    let Some((number, unit, "")) = quantity(&text) else { return Err(advice()) };
+    let power = match unit {
+        // A small bare number was surely not meant as bytes.
+        "" if number >= MEBIBYTE => 0,
+        "b" => 0,
+        "k" | "kb" | "kib" => 1,
+        "m" | "mb" | "mib" => 2,
+        "g" | "gb" | "gib" => 3,
+        "t" | "tb" | "tib" => 4,
+        _ => return Err(advice()),
+    };
+    let bytes = (number * 1024_f64.powi(power)) as u64;
+    if bytes == 0 { Err("give an amount above zero, like 512M or 4G".into()) } else { Ok(bytes) }
+}
+
+/// A time, as `30s`, `5m` or `1h30m`. A bare number is seconds.
+pub fn duration(text: &str) -> Parsed<Duration> {
+    let advice = || "write a time like 500ms, 30s, 5m, 1h30m or 2d".to_owned();
+    let (mut seconds, mut rest) = (0.0, text.trim());
+    loop {
+        let (number, unit, after) = quantity(rest).ok_or_else(advice)?;
+        seconds += number
+            * match unit {
+                "" if rest == text.trim() => 1.0,
+                "ms" => 0.001,
+                "s" | "sec" => 1.0,
+                "m" | "min" => 60.0,
+                "h" => 3600.0,
+                "d" => 86_400.0,
+                _ => return Err(advice()),
+            };
+        rest = after;
+        if rest.is_empty() {
+            return Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_has_binary_units() {
+        for (text, bytes) in
+            [("512M", 512 << 20), ("1.5g", 3 << 29), ("64 MiB", 64 << 20), ("2097152", 2 << 20)]
+        {
+            assert_eq!(memory(text), Ok(bytes), "{text}");
+        }
+        for text in ["", "512", "0G", "-1G", "4X", "G", "1G1", "1.2.3M"] {
+            assert!(memory(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn times_add_up_their_parts() {
+        for (text, milliseconds) in
+            [("30s", 30_000), ("0.5", 500), ("250ms", 250), ("5m", 300_000), ("1h30m", 5_400_000)]
+        {
+            assert_eq!(duration(text), Ok(Duration::from_millis(milliseconds)), "{text}");
+        }
+        for text in ["", "soon", "-1s", "1h30", "5x", "1,5s", "1e3"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_and_rectangles_take_any_spelling_of_a_count() {
+        assert_eq!(size("1e3x2^4"), Ok((1000, 16)));
+        assert_eq!(size("64"), Ok((64, 64)));
+        assert_eq!(rectangle("-5,-1e3,10,2^3"), Ok(Rect::new(-5, -1000, 10, 8)));
+        for text in ["", "3x", "-3x3", "3x3x3", "5e9x1"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+        for text in ["1,2,3", "0,0,0,1", "0,0,1,-1", "0,0,1,000,5"] {
+            assert!(rectangle(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_percentage_is_the_same_density_as_its_fraction() {
+        assert_eq!(density("33.3%"), Ok(0.333));
+        assert!(density("37").is_err() && density("nan").is_err());
+    }
+}
