@@ -25,11 +25,13 @@ mod options;
 mod universe;
 
 mod check;
+mod analysis;
 
 #[cfg(test)]
 mod testing;
 
 pub use check::{Check, CheckReport, Difference};
+pub use analysis::{Analysis, AnalysisReport, CensusEntry, PatternKind};
 pub use engine::{Engine, step_in_place};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Format, ReadOptions};

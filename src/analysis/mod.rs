@@ -1,0 +1,97 @@
+//! What a pattern is, and what becomes of it.
+//!
+//! `search` runs the pattern for ever longer, and at each stop puts three questions:
+//!
+//! - Has it come back to where it began? (`recurrence`)
+//! - Is it only periodic objects that never meet (`survey`), and since when (`lifespan`)?
+//! - Does a repeating engine make it grow? (`growth`)
+
+mod growth;
+mod identity;
+mod lifespan;
+mod lineage;
+mod motion;
+mod names;
+mod object;
+mod points;
+mod recurrence;
+mod report;
+mod search;
+mod sentence;
+mod subject;
+mod survey;
+mod symmetry;
+mod torus;
+
+use std::time::{Duration, Instant};
+
+pub use report::{AnalysisReport, CensusEntry, PatternKind};
+
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::options::Options;
+use crate::pattern::Pattern;
+use subject::Subject;
+
+/// How long a search may take if it is given neither generations nor a deadline.
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+
+/// Finds out what a pattern is, and what becomes of it.
+///
+/// ```
+/// use sparselife::{Analysis, Pattern, PatternKind};
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+/// let report = Analysis::new().run(&glider)?;
+/// assert_eq!(report.kind(), PatternKind::Spaceship);
+/// assert_eq!(report.speed().as_deref(), Some("c/4"));
+/// assert_eq!(report.name(), Some("glider"));
+///
+/// let r_pentomino = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]);
+/// assert_eq!(Analysis::new().generations(2000).run(&r_pentomino)?.lifespan(), Some(1103.into()));
+/// assert_eq!(Analysis::new().generations(1000).run(&r_pentomino)?.kind(), PatternKind::Unknown);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Analysis {
+    generations: Option<Int>,
+    options: Options,
+}
+
+impl Analysis {
+    /// A search that gives up after a few seconds, unless it is given a number of
+    /// [`generations`](Self::generations) or a [`deadline`](Options::deadline) instead.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives up after this many generations. Confirming what is found by then may run past them.
+    pub fn generations(mut self, generations: impl Into<Int>) -> Self {
+        self.generations = Some(generations.into());
+        self
+    }
+
+    /// Runs the pattern with this engine and these limits.
+    pub fn options(mut self, options: Options) -> Self {
+        self.options = options;
+        self
+    }
+
+    /// Analyses `pattern` under its own rule and on its own board.
+    ///
+    /// Running out of generations or time is no error: the report is then of the kind
+    /// [`PatternKind::Unknown`]. Cancellation and the memory limit are errors.
+    pub fn run(&self, pattern: &Pattern) -> Result<AnalysisReport> {
+        if self.generations.as_ref().is_some_and(Int::is_negative) {
+            return Err(Error::invalid("a search cannot run backwards: give zero or more generations"));
+        }
+        self.options.engine.require(pattern.rule.board())?;
+        let mut options = self.options.clone();
+        if self.generations.is_none() {
+            options.watch.deadline.get_or_insert_with(|| Instant::now() + DEFAULT_TIME);
+        }
+        let budget = self.generations.as_ref().map_or(u64::MAX, Int::saturating_u64);
+        search::search(&Subject::new(pattern, &options), budget).map(AnalysisReport::new)
+    }
+}

@@ -1,0 +1,202 @@
+//! The answer of an analysis.
+
+use std::fmt;
+
+use super::identity::Identity;
+use super::motion::Motion;
+use crate::int::Int;
+
+/// The sorts of answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PatternKind {
+    /// It has no live cells.
+    Empty,
+    /// It never changes.
+    StillLife,
+    /// It comes back in the same place.
+    Oscillator,
+    /// It comes back in another place.
+    Spaceship,
+    /// It comes to have no live cells.
+    Dies,
+    /// It becomes still lifes, oscillators and ships that never meet again.
+    Settles,
+    /// A repeating engine stays in place and sends out ships. This is observed, not proved.
+    Gun,
+    /// A repeating engine moves and leaves objects or ships behind. This is observed, not proved.
+    Puffer,
+    /// The generations or the time ran out.
+    Unknown,
+}
+
+/// The name that the command line uses, such as `still-life`.
+impl fmt::Display for PatternKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Empty => "empty",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Dies => "dies",
+            Self::Settles => "settles",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Finding {
+    Empty,
+    Periodic { motion: Motion, population: Int, heat: f64, identity: Identity },
+    Dies { lifespan: u64 },
+    Settles { lifespan: u64, population: u64, census: Vec<CensusEntry> },
+    Gun { period: u64, growth: f64 },
+    Puffer { motion: Motion },
+    Unknown { generations: u64 },
+}
+
+/// What an [`Analysis`](crate::Analysis) found. It prints as a sentence.
+///
+/// Each figure is `None` for the [kinds](Self::kind) that do not have it. Generations are counted
+/// from the pattern as it was given.
+///
+/// ```
+/// use sparselife::{Analysis, Pattern};
+///
+/// let row = Pattern::from_cells((0..5).map(|x| (x, 0)));
+/// let report = Analysis::new().run(&row)?;
+/// assert_eq!(report.to_string(), "Settles after 6 generations into 12 cells: 4 blinkers.");
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct AnalysisReport {
+    pub(super) finding: Finding,
+}
+
+impl AnalysisReport {
+    pub(super) fn new(finding: Finding) -> Self {
+        Self { finding }
+    }
+
+    /// What the pattern is, or what becomes of it.
+    pub fn kind(&self) -> PatternKind {
+        match self.finding {
+            Finding::Empty => PatternKind::Empty,
+            Finding::Periodic { motion, .. } if !motion.is_stationary() => PatternKind::Spaceship,
+            Finding::Periodic { motion, .. } if motion.period > 1 => PatternKind::Oscillator,
+            Finding::Periodic { .. } => PatternKind::StillLife,
+            Finding::Dies { .. } => PatternKind::Dies,
+            Finding::Settles { .. } => PatternKind::Settles,
+            Finding::Gun { .. } => PatternKind::Gun,
+            Finding::Puffer { .. } => PatternKind::Puffer,
+            Finding::Unknown { .. } => PatternKind::Unknown,
+        }
+    }
+
+    /// The least number of generations after which a still life, oscillator or spaceship repeats,
+    /// or the engine of a gun or puffer.
+    pub fn period(&self) -> Option<Int> {
+        match self.finding {
+            Finding::Gun { period, .. } => Some(period.into()),
+            _ => self.motion().map(|motion| motion.period.into()),
+        }
+    }
+
+    /// How far a still life, oscillator, spaceship or puffer moves in a period, as (dx, dy).
+    pub fn displacement(&self) -> Option<(Int, Int)> {
+        self.motion().map(|Motion { shift: (dx, dy), .. }| (dx.into(), dy.into()))
+    }
+
+    /// The speed of a spaceship or puffer in lowest terms: `c/4`, `2c/5`, or `(2,1)c/6` if oblique.
+    pub fn speed(&self) -> Option<String> {
+        self.motion().filter(|motion| !motion.is_stationary()).map(Motion::speed)
+    }
+
+    /// The mean number of births and deaths a generation in a still life, oscillator or spaceship.
+    pub fn heat(&self) -> Option<f64> {
+        let Finding::Periodic { heat, .. } = self.finding else { return None };
+        Some(heat)
+    }
+
+    /// The canonical apgcode of a still life, oscillator or spaceship, such as `xq4_153`. That of
+    /// a very large one starts with `ov_` and holds no cells.
+    pub fn apgcode(&self) -> Option<&str> {
+        Some(&self.identity()?.apgcode)
+    }
+
+    /// The name of a still life, oscillator or spaceship, if it is a well-known one.
+    pub fn name(&self) -> Option<&str> {
+        self.identity()?.name
+    }
+
+    /// The first generation at which the pattern has died or settled.
+    pub fn lifespan(&self) -> Option<Int> {
+        match self.finding {
+            Finding::Dies { lifespan } | Finding::Settles { lifespan, .. } => Some(lifespan.into()),
+            _ => None,
+        }
+    }
+
+    /// The population of a pattern that settles, at the first generation at which it has.
+    pub fn final_population(&self) -> Option<Int> {
+        let Finding::Settles { population, .. } = self.finding else { return None };
+        Some(population.into())
+    }
+
+    /// The objects that the pattern settles into, the commonest first.
+    pub fn census(&self) -> Option<&[CensusEntry]> {
+        let Finding::Settles { census, .. } = &self.finding else { return None };
+        Some(census)
+    }
+
+    /// The cells that a gun gains in a period. It is a mean if its ships vary in population.
+    pub fn growth(&self) -> Option<f64> {
+        let Finding::Gun { growth, .. } = self.finding else { return None };
+        Some(growth)
+    }
+
+    /// How many generations were searched, if there is no answer.
+    pub fn generations(&self) -> Option<Int> {
+        let Finding::Unknown { generations } = self.finding else { return None };
+        Some(generations.into())
+    }
+
+    fn motion(&self) -> Option<Motion> {
+        match self.finding {
+            Finding::Periodic { motion, .. } | Finding::Puffer { motion } => Some(motion),
+            _ => None,
+        }
+    }
+
+    fn identity(&self) -> Option<&Identity> {
+        let Finding::Periodic { identity, .. } = &self.finding else { return None };
+        Some(identity)
+    }
+}
+
+/// One sort of object in a census, and how many there are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CensusEntry {
+    pub(super) identity: Identity,
+    pub(super) count: u64,
+}
+
+impl CensusEntry {
+    /// The object's canonical apgcode.
+    pub fn apgcode(&self) -> &str {
+        &self.identity.apgcode
+    }
+
+    /// The object's name, if it is a well-known one.
+    pub fn name(&self) -> Option<&str> {
+        self.identity.name
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+}

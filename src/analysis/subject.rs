@@ -1,0 +1,120 @@
+//! The pattern under study, and runs of it. Generations are counted from the pattern as given.
+
+use super::points::{self, Point};
+use super::symmetry::{Orientation, symmetries};
+use crate::engine::{self, Engine, Setup, Stepper, Watch};
+use crate::error::Result;
+use crate::int::Int;
+use crate::options::Options;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::{Board, Rule};
+
+/// A pattern, with the means to run it.
+pub(super) struct Subject {
+    /// Moved to the origin along each infinite axis, so that its coordinates are small.
+    pub(super) start: Cells,
+    pub(super) symmetries: Vec<Orientation>,
+    first_generation: Int,
+    engine: Engine,
+    setup: Setup,
+    watch: Watch,
+}
+
+impl Subject {
+    pub(super) fn new(pattern: &Pattern, options: &Options) -> Self {
+        let board = pattern.rule.board();
+        let back = |at: &Int, size: Option<u32>| size.map_or_else(|| Int::ZERO - at, |_| Int::ZERO);
+        let start = pattern.cells.bounds().map_or_else(Cells::default, |bounds| {
+            let (dx, dy) = (back(bounds.x(), board.width()), back(bounds.y(), board.height()));
+            pattern.cells.translated(&dx, &dy)
+        });
+        Self {
+            start,
+            symmetries: symmetries(&pattern.rule),
+            first_generation: pattern.generation.clone(),
+            engine: options.engine,
+            setup: options.setup(&pattern.rule),
+            watch: options.watch.clone(),
+        }
+    }
+
+    pub(super) fn rule(&self) -> &Rule {
+        &self.setup.rule
+    }
+
+    pub(super) fn board(&self) -> Board {
+        self.rule().board()
+    }
+
+    /// Which of the rule's two steps applies at `generation`.
+    pub(super) fn parity(&self, generation: u64) -> usize {
+        usize::from(self.first_generation.is_odd() != (generation % 2 == 1))
+    }
+
+    /// What every period is a multiple of: 2 if the background flashes, and otherwise 1.
+    pub(super) fn beat(&self) -> u64 {
+        let [even, odd] = self.rule().steps();
+        if even == odd { 1 } else { 2 }
+    }
+
+    /// Whether moving a pattern by this much leaves its distance from every edge unchanged.
+    pub(super) fn is_endless_along(&self, (dx, dy): Point) -> bool {
+        (dx == 0 || self.board().width().is_none()) && (dy == 0 || self.board().height().is_none())
+    }
+
+    /// An error once the search has been cancelled or has run out of time.
+    pub(super) fn carry_on(&self) -> Result<()> {
+        self.watch.stop_reason().map_or(Ok(()), Err)
+    }
+
+    /// How many cells may be held in lists at one time.
+    pub(super) fn room(&self) -> usize {
+        const BYTES_PER_CELL: usize = 128;
+        self.setup.memory / BYTES_PER_CELL
+    }
+
+    /// The cells as a list, unless there are too many or they are too far out.
+    pub(super) fn list(&self, cells: &Cells) -> Option<Vec<Point>> {
+        /// A list of this length is sorted or stepped in well under a second.
+        const LONGEST: usize = 1 << 20;
+        let few = cells.population() <= LONGEST.min(self.room()) as i64;
+        few.then(|| points::listed(cells)).flatten()
+    }
+
+    pub(super) fn run(&self) -> Result<Run<'_>> {
+        self.run_from(&self.start, 0)
+    }
+
+    pub(super) fn run_from(&self, cells: &Cells, generation: u64) -> Result<Run<'_>> {
+        self.carry_on()?;
+        let own_generation = &self.first_generation + Int::from(generation);
+        let stepper = engine::load(self.engine, cells, &own_generation, &self.setup)?;
+        Ok(Run { subject: self, stepper })
+    }
+}
+
+/// The subject in an engine. It only goes forward.
+pub(super) struct Run<'a> {
+    subject: &'a Subject,
+    stepper: Box<dyn Stepper>,
+}
+
+impl Run<'_> {
+    pub(super) fn cells_at(&mut self, generation: u64) -> Result<Cells> {
+        Ok(self.at(generation)?.cells())
+    }
+
+    pub(super) fn population_at(&mut self, generation: u64) -> Result<Int> {
+        Ok(self.at(generation)?.population())
+    }
+
+    fn at(&mut self, generation: u64) -> Result<&dyn Stepper> {
+        let target = &self.subject.first_generation + Int::from(generation);
+        debug_assert!(*self.stepper.generation() <= target, "a run cannot go back");
+        while *self.stepper.generation() < target {
+            self.subject.carry_on()?;
+            self.stepper.advance_to(&target, &self.subject.watch)?;
+        }
+        Ok(&*self.stepper)
+    }
+}

@@ -1,0 +1,301 @@
+//! Analysis of well-known patterns, of patterns built to mislead it, and on other rules and boards.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use sparselife::PatternKind::*;
+use sparselife::{
+    Analysis, AnalysisReport, Engine, ErrorKind, Int, Options, Pattern, PatternKind, Universe,
+};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const BLOCK: &str = "2o$2o!";
+
+/// A built-in pattern, or else the text of one.
+fn pattern(source: &str) -> Pattern {
+    Pattern::builtin(source).or_else(|_| source.parse()).unwrap()
+}
+
+fn under(rule: &str, source: &str) -> Pattern {
+    pattern(source).with_rule(rule.parse().unwrap()).unwrap()
+}
+
+/// Several patterns, each moved by (dx, dy).
+fn together(parts: &[(&str, i64, i64)]) -> Pattern {
+    let placed = |&(source, dx, dy): &(&str, i64, i64)| {
+        pattern(source).cells().map(|(x, y)| (x + dx, y + dy)).collect::<Vec<_>>()
+    };
+    Pattern::from_cells(parts.iter().flat_map(placed))
+}
+
+fn advanced(pattern: &Pattern, generations: impl Into<Int>) -> Pattern {
+    let mut universe = Universe::new(pattern.clone());
+    universe.advance(generations).unwrap();
+    universe.snapshot().unwrap()
+}
+
+/// The budget is in generations, so that a busy machine changes nothing.
+fn within(generations: u64, pattern: &Pattern) -> AnalysisReport {
+    Analysis::new().generations(generations).run(pattern).unwrap()
+}
+
+fn analysed(pattern: &Pattern) -> AnalysisReport {
+    within(40_000, pattern)
+}
+
+fn motion(report: &AnalysisReport) -> (PatternKind, i64, (i64, i64)) {
+    let small = |value: Int| i64::try_from(value).unwrap();
+    let (dx, dy) = report.displacement().unwrap_or_default();
+    (report.kind(), small(report.period().unwrap_or_default()), (small(dx), small(dy)))
+}
+
+fn census(report: &AnalysisReport) -> Vec<(u64, &str)> {
+    let entries = report.census().unwrap_or_else(|| panic!("{report}")).iter();
+    entries.map(|entry| (entry.count(), entry.name().unwrap_or(entry.apgcode()))).collect()
+}
+
+#[test]
+fn periodic_patterns_have_a_period_heat_and_apgcode() {
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    for (name, expected, heat, apgcode) in [
+        ("block", (StillLife, 1, (0, 0)), 0.0, "xs4_33"),
+        ("glider", (Spaceship, 4, (1, 1)), 4.0, "xq4_153"),
+        ("lwss", (Spaceship, 4, (-2, 0)), 11.0, "xq4_6frc"),
+        ("pulsar", (Oscillator, 3, (0, 0)), 128.0 / 3.0, pulsar),
+        ("pentadecathlon", (Oscillator, 15, (0, 0)), 22.4, "xp15_4r4z4r4"),
+    ] {
+        for phase in 0..4 {
+            let report = analysed(&advanced(&pattern(name), phase));
+            assert_eq!((motion(&report), report.heat(), report.apgcode()), (expected, Some(heat), Some(apgcode)));
+        }
+    }
+}
+
+#[test]
+fn reports_read_as_sentences() {
+    for (source, sentence) in [
+        ("block", "The block is a still life with 4 cells. Its apgcode is xs4_33."),
+        ("toad", "The toad is a period 2 oscillator with 6 cells and heat 8. Its apgcode is xp2_7e."),
+        (
+            "glider",
+            "The glider is a period 4 diagonal spaceship that travels southeast at c/4, with 5 \
+             cells and heat 4. Its apgcode is xq4_153.",
+        ),
+        ("o!", "Dies out after 1 generation."),
+        ("diehard", "Dies out after 130 generations."),
+        (
+            "r-pentomino",
+            "Settles after 1103 generations into 116 cells: 8 blocks, 6 gliders, 4 beehives, 4 \
+             blinkers, a boat, a loaf and a ship.",
+        ),
+        (
+            "acorn",
+            "Settles after 5206 generations into 633 cells: 41 blinkers, 34 blocks, 30 beehives, \
+             13 gliders, 8 boats, 5 loaves, 3 ships, 2 barges, 2 ponds and a mango.",
+        ),
+        ("gosper-gun", "A period 30 gun that grows by 5 cells each period."),
+        ("simkin-gun", "A period 120 gun that grows by 5 cells each period."),
+        ("space-rake", "A period 20 orthogonal puffer that travels east at c/2."),
+        ("puffer-train", "A period 140 orthogonal puffer that travels east at c/2."),
+    ] {
+        assert_eq!(analysed(&pattern(source)).to_string(), sentence);
+    }
+}
+
+#[test]
+fn lidka_settles_at_29055() {
+    let report = analysed(&pattern("lidka"));
+    assert_eq!(report.lifespan(), Some(29_055.into()));
+    assert_eq!(report.final_population(), Some(advanced(&pattern("lidka"), 29_055).population()));
+}
+
+#[test]
+fn objects_are_not_connected_pieces() {
+    let zoo = together(&[
+        ("pulsar", 0, 0),
+        ("lwss", -30, 0),
+        ("2ob2o$2ob2o!", 30, 0),
+        ("xp2_s01110szw222", 50, 0),
+        ("xs12_raar", 70, 0),
+        ("xs6_39c", 90, 0),
+        ("pentadecathlon", 0, 40),
+    ]);
+    let expected = [
+        (4, "blinker"),
+        (2, "block"),
+        (1, "aircraft carrier"),
+        (1, "lightweight spaceship"),
+        (1, "pentadecathlon"),
+        (1, "pulsar"),
+        (1, "table on table"),
+    ];
+    for phase in 0..4 {
+        let report = analysed(&advanced(&zoo, phase));
+        assert_eq!((report.lifespan(), census(&report)), (Some(Int::ZERO), expected.to_vec()));
+    }
+}
+
+#[test]
+fn a_shuttle_keeps_its_blocks() {
+    let shuttle = analysed(&pattern("queen-bee-shuttle"));
+    let report = analysed(&together(&[("queen-bee-shuttle", 0, 0), ("o!", 0, 40)]));
+    assert_eq!(motion(&shuttle), (Oscillator, 30, (0, 0)));
+    assert_eq!(census(&report), [(1, shuttle.apgcode().unwrap())]);
+    assert_eq!(report.lifespan(), Some(1.into()));
+}
+
+#[test]
+fn a_distant_collision_is_waited_for() {
+    let [near, far] = [10, 1_000_010].map(|at| together(&[(GLIDER, 0, 0), (BLOCK, at, at)]));
+    let lifespan = analysed(&near).lifespan().unwrap();
+    assert!(lifespan > 20);
+    assert_eq!(analysed(&far).kind(), Unknown);
+    assert_eq!(within(10_000_000, &far).lifespan(), Some(lifespan + 4_000_000));
+}
+
+#[test]
+fn a_near_miss_is_no_collision() {
+    for lane in 3..9 {
+        let start = together(&[(GLIDER, 0, 0), (BLOCK, 20 + lane, 20)]);
+        let unharmed = together(&[(GLIDER, 50, 50), (BLOCK, 20 + lane, 20)]);
+        let missed = advanced(&start, 200).cells().all(|(x, y)| unharmed.get(x, y))
+            && advanced(&start, 200).population() == 9;
+        assert_eq!(analysed(&start).lifespan().unwrap() == 0, missed, "lane {lane}");
+    }
+}
+
+#[test]
+fn the_budget_is_exact() {
+    for (source, needed, kind) in [("r-pentomino", 1103, Settles), ("diehard", 130, Dies)] {
+        assert_eq!(within(needed, &pattern(source)).kind(), kind);
+        assert_eq!(within(needed - 1, &pattern(source)).generations(), Some((needed - 1).into()));
+    }
+    let backwards = Analysis::new().generations(-1).run(&pattern(GLIDER));
+    assert_eq!(backwards.unwrap_err().kind(), ErrorKind::Invalid);
+}
+
+#[test]
+fn generations_count_from_the_pattern_as_given() {
+    assert_eq!(analysed(&advanced(&pattern("diehard"), 100)).lifespan(), Some(30.into()));
+    let far = advanced(&pattern(GLIDER), "1e30".parse::<Int>().unwrap());
+    assert_eq!(analysed(&far), analysed(&pattern(GLIDER)));
+}
+
+#[test]
+fn a_lone_switch_engine_is_no_puffer() {
+    let report = analysed(&pattern("bobo$o$bo2bo$3b3o!"));
+    assert_eq!((report.kind(), report.lifespan()), (Settles, Some(3911.into())));
+}
+
+#[test]
+fn a_gun_is_seen_past_its_litter_but_not_past_a_threat() {
+    let littered = together(&[("gosper-gun", 0, 0), ("pulsar", -40, 0), ("3o$o$bo!", -50, -50)]);
+    assert_eq!(motion(&analysed(&littered)), (Gun, 30, (0, 0)));
+    let doomed = together(&[("gosper-gun", 0, 0), (GLIDER, -5000, -5010)]);
+    assert_eq!(within(2000, &doomed).kind(), Unknown);
+}
+
+#[test]
+fn a_spacefiller_is_unknown() {
+    assert_eq!(within(300, &pattern("max")).generations(), Some(300.into()));
+}
+
+#[test]
+fn every_engine_gives_the_same_report() {
+    let pi = pattern("3o$obo$obo!");
+    assert_eq!(analysed(&pi).lifespan(), Some(173.into()));
+    for &engine in Engine::ALL {
+        let report = Analysis::new().generations(1000).options(Options::new().engine(engine)).run(&pi);
+        assert_eq!(report.ok(), engine.supports(pi.rule().board()).then(|| analysed(&pi)), "{engine}");
+    }
+}
+
+#[test]
+fn names_are_for_objects_that_act_as_in_life() {
+    assert_eq!(analysed(&under("B36/S23", GLIDER)).name(), Some("glider"));
+    let report = analysed(&under("B3/S012", "3o!"));
+    assert_eq!(report.name(), None, "{report}");
+    assert_eq!(analysed(&under("B/S012345678", "3o!")).apgcode(), Some("xs3_7"));
+}
+
+#[test]
+fn only_a_rules_own_symmetries_make_codes_equal() {
+    let code = |rule, cells| analysed(&under(rule, cells)).apgcode().unwrap().to_owned();
+    assert_eq!(code("B/S012345678", "o$bo!"), code("B/S012345678", "bo$o!"));
+    assert_eq!([code("B/S1H", "o$bo!"), code("B/S0H", "bo$o!")], ["xs2_12", "xs2_21"]);
+}
+
+#[test]
+fn a_flashing_background_makes_periods_even() {
+    // Each cell takes the opposite of its own state, so the stored cells never change.
+    let blink = "B012345678/S";
+    for phase in 0..2 {
+        let report = analysed(&advanced(&under(blink, "2o!"), phase));
+        assert!(report.period().is_some_and(|period| period <= 2), "{report}");
+    }
+    let ship = under("B017/S1", "xq4_153");
+    let (even, odd) = (within(500, &ship), within(499, &advanced(&ship, 1)));
+    assert_eq!(even.kind(), odd.kind());
+    assert_eq!(analysed(&under("B0123478/S01234678", GLIDER)).name(), Some("glider"));
+}
+
+#[test]
+fn a_gliders_fate_depends_on_the_board() {
+    let on = |board: &str| analysed(&under(&format!("B3/S23:{board}"), GLIDER));
+    for board in ["T5,5", "T8,6", "T0,10", "T100000,100000"] {
+        assert_eq!(on(board), analysed(&pattern(GLIDER)), "{board}");
+    }
+    assert_eq!(census(&on("P10,10")), [(1, "block")]);
+    assert_eq!(motion(&on("K10*,10")), (Oscillator, 80, (0, 0)));
+    assert_eq!(motion(&analysed(&under("B3/S23:P0,20", "lwss"))), (Spaceship, 4, (-2, 0)));
+}
+
+#[test]
+fn a_torus_census_sees_across_the_seam() {
+    let seam = [("o$o!", -20, 5), ("o$o!", 19, 5), (GLIDER, 0, 0), ("o!", -10, 10)];
+    let report = analysed(&together(&seam).with_rule("B3/S23:T40,40".parse().unwrap()).unwrap());
+    assert_eq!((report.lifespan(), census(&report)), (Some(1.into()), vec![(1, "block"), (1, "glider")]));
+}
+
+#[test]
+fn a_lifespan_on_a_finite_board_is_where_the_cycle_begins() {
+    for board in ["P12,12", "T12,10", "T12+3,10", "K12*,10", "C12,10", "S11"] {
+        for rule in ["B3/S23", "B36/S125", "B2i34c/S2-i3", "B0124/S0134"] {
+            let start = under(&format!("{rule}:{board}"), "acorn");
+            let mut universe = Universe::new(start.clone());
+            let mut seen = std::collections::HashMap::new();
+            let cycle_start = (0..2000).find_map(|generation: i64| {
+                let mut cells: Vec<_> = universe.snapshot().unwrap().cells().collect();
+                cells.sort();
+                universe.advance(1).unwrap();
+                seen.insert((cells, generation % 2), generation)
+            });
+            let report = within(2000, &start);
+            let lifespan = report.lifespan().or(report.period().map(|_| Int::ZERO));
+            assert_eq!(lifespan, cycle_start.map(Int::from), "{rule}:{board}: {report}");
+        }
+    }
+}
+
+/// A macrocell file of 4^`doublings` copies of an 8x8 `leaf`.
+fn vast(leaf: &str, doublings: u32) -> Pattern {
+    let nodes = (1..=doublings).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3));
+    format!("[M2]\n{leaf}\n{}", nodes.collect::<String>()).parse().unwrap()
+}
+
+#[test]
+fn a_vast_oscillator_is_measured_whole() {
+    let report = analysed(&vast("$***$", 40));
+    assert_eq!((report.apgcode(), report.heat()), (Some("ov_p2"), Some(4.0 * 4_f64.powi(40))));
+}
+
+#[test]
+fn the_deadline_and_the_cancel_flag_stop_a_vast_pattern() {
+    let chaos = vast(".**$**$.*$", 40);
+    let soon = Options::new().deadline(Instant::now() + Duration::from_millis(100));
+    assert_eq!(Analysis::new().options(soon).run(&chaos).unwrap().kind(), Unknown);
+    let cancelled = Options::new().cancel_flag(Arc::new(AtomicBool::new(true)));
+    let outcome = Analysis::new().options(cancelled).run(&chaos);
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+}
