@@ -24,14 +24,14 @@ mod engine;
 mod options;
 mod universe;
 
-mod check;
 mod analysis;
+mod check;
 
 #[cfg(test)]
 mod testing;
 
-pub use check::{Check, CheckReport, Difference};
 pub use analysis::{Analysis, AnalysisReport, CensusEntry, PatternKind};
+pub use check::{Check, CheckReport, Difference};
 pub use engine::{Engine, step_in_place};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Format, ReadOptions};

@@ -68,7 +68,8 @@ impl Growth<'_> {
     /// The generations in which the population keeps gaining the same number of cells.
     fn population_cycle(&self, span: u64) -> Result<Option<u64>> {
         let mut run = self.run()?;
-        let sample = |at: u64| Ok(run.population_at(self.survey.generation + at * STRIDE)?.saturating_u64());
+        let sample =
+            |at: u64| Ok(run.population_at(self.survey.generation + at * STRIDE)?.saturating_u64());
         let populations = (0..=span / STRIDE).map(sample).collect::<Result<Vec<_>>>()?;
         let gains: Vec<_> = populations.windows(2).map(|two| two[1].wrapping_sub(two[0])).collect();
         let cycle = least_period(&gains);
@@ -95,14 +96,19 @@ impl Growth<'_> {
 
     /// The least part of `whole` in which the engine repeats, and goes on repeating.
     fn least_engine_motion(&self, whole: Motion) -> Result<Option<Motion>> {
-        if !self.engine_returns(&self.run()?.cells_at(self.survey.generation + whole.period)?, whole) {
+        if !self
+            .engine_returns(&self.run()?.cells_at(self.survey.generation + whole.period)?, whole)
+        {
             return Ok(None);
         }
         let (velocity, mut run) = (whole.velocity(), self.run()?);
         let parts = whole.period / velocity.period;
-        for motion in (1..=parts).filter(|&part| parts.is_multiple_of(part)).map(|part| velocity.times(part)) {
+        for motion in
+            (1..=parts).filter(|&part| parts.is_multiple_of(part)).map(|part| velocity.times(part))
+        {
             if motion.period.is_multiple_of(self.subject.beat())
-                && self.engine_returns(&run.cells_at(self.survey.generation + motion.period)?, motion)
+                && self
+                    .engine_returns(&run.cells_at(self.survey.generation + motion.period)?, motion)
                 && self.holds(motion, whole.period)?
             {
                 return Ok(Some(motion));
@@ -114,7 +120,8 @@ impl Growth<'_> {
     fn engine_returns(&self, later: &Cells, motion: Motion) -> bool {
         let mut engine = self.survey.restless.iter().chain(&self.survey.threatened).peekable();
         let Some(later) = self.subject.list(later) else { return false };
-        engine.peek().is_some() && engine.all(|&cell| later.binary_search(&moved(cell, motion.shift)).is_ok())
+        engine.peek().is_some()
+            && engine.all(|&cell| later.binary_search(&moved(cell, motion.shift)).is_ok())
     }
 
     /// Whether, at ever greater ages, the population lies on one straight line, and a period of the
@@ -130,11 +137,14 @@ impl Growth<'_> {
         };
         let (population, changed) = measure(0)?;
         let gain = measure(1)?.0 - &population;
-        let horizon = (AGES_CONFIRMED * start.max(cycle)).max(self.extent().saturating_mul(SLOWEST_SHIP));
+        let horizon =
+            (AGES_CONFIRMED * start.max(cycle)).max(self.extent().saturating_mul(SLOWEST_SHIP));
         let mut cycles = 1;
         while cycles * cycle < horizon {
             cycles = (2 * cycles).max(start / cycle);
-            if cycles * cycle > FARTHEST || measure(cycles)? != (&population + &gain * Int::from(cycles), changed.clone()) {
+            if cycles * cycle > FARTHEST
+                || measure(cycles)? != (&population + &gain * Int::from(cycles), changed.clone())
+            {
                 return Ok(false);
             }
         }
@@ -144,7 +154,11 @@ impl Growth<'_> {
     /// The longest side of the first generation or of the board.
     fn extent(&self) -> u64 {
         let board = self.subject.board();
-        let side = self.subject.start.bounds().map(|start| start.width().max(start.height()).saturating_u64());
+        let side = self
+            .subject
+            .start
+            .bounds()
+            .map(|start| start.width().max(start.height()).saturating_u64());
         side.max(board.width().max(board.height()).map(u64::from)).unwrap_or(0)
     }
 

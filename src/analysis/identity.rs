@@ -44,7 +44,8 @@ impl<'a> Contest<'a> {
             return Ok(());
         }
         let phase = unwrapped(phase, self.subject.board());
-        let area = |[least, most]: [Point; 2]| (most.0 - least.0 + 3).saturating_mul(most.1 - least.1 + 3);
+        let area =
+            |[least, most]: [Point; 2]| (most.0 - least.0 + 3).saturating_mul(most.1 - least.1 + 3);
         if corners(&phase).map_or(0, area) > LARGEST_AREA {
             return Ok(());
         }
@@ -70,7 +71,10 @@ impl<'a> Contest<'a> {
         };
         let apgcode = format!("x{prefix}_{code}");
         let name = names::name(&apgcode);
-        Identity { name: name.filter(|_| acts_as_in_life(cells, self.subject.rule(), motion)), apgcode }
+        Identity {
+            name: name.filter(|_| acts_as_in_life(cells, self.subject.rule(), motion)),
+            apgcode,
+        }
     }
 }
 
@@ -88,4 +92,3 @@ fn acts_as_in_life(mut cells: Vec<Point>, rule: &Rule, motion: Motion) -> bool {
         here.points() == in_life.points()
     })
 }
-

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identity::{Contest, Identity};
-use super::motion::Motion;
-use super::torus;
 use super::lineage::Lineage;
+use super::motion::Motion;
 use super::object::{Object, all_at, each_encounter};
 use super::report::CensusEntry;
 use super::subject::Subject;
 use super::survey::Survey;
+use super::torus;
 use crate::error::Result;
 use crate::pattern::Cells;
 
@@ -52,7 +52,9 @@ fn a_first_match(subject: &Subject, settled: &Survey, earliest: u64) -> Result<u
 fn last_collision(subject: &Subject, settled: &Survey, earliest: u64) -> Result<Option<u64>> {
     let mut close = BTreeSet::new();
     each_encounter(subject, &settled.objects, |_, generations| {
-        close.extend(earliest.max(*generations.start())..settled.generation.min(generations.end() + 1));
+        close.extend(
+            earliest.max(*generations.start())..settled.generation.min(generations.end() + 1),
+        );
     })?;
     for generation in close.into_iter().rev() {
         subject.carry_on()?;
@@ -81,10 +83,12 @@ pub(super) fn census(subject: &Subject, settled: &Survey) -> Result<Vec<CensusEn
 fn identify(subject: &Subject, object: &Object, generation: u64) -> Result<Identity> {
     let phases = &object.phases;
     // A ship that circles a torus has been followed as an oscillator, all the way round.
-    let lap = (1..phases.len()).filter(|&period| (period as u64).is_multiple_of(subject.beat())).find_map(|period| {
-        let shift = torus::travel(&phases[0], &phases[period], subject.board())?;
-        Some(Motion { period: period as u64, shift })
-    });
+    let lap = (1..phases.len())
+        .filter(|&period| (period as u64).is_multiple_of(subject.beat()))
+        .find_map(|period| {
+            let shift = torus::travel(&phases[0], &phases[period], subject.board())?;
+            Some(Motion { period: period as u64, shift })
+        });
     let motion = lap.unwrap_or(object.motion);
     let mut contest = Contest::new(subject);
     for (phase, generation) in phases.iter().zip(generation..generation + motion.period) {

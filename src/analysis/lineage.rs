@@ -68,7 +68,8 @@ impl Lineage {
         let mut cells = std::mem::take(&mut self.cells);
         add_images(&mut cells, self.board);
         each_block(&cells, |point, mut block| {
-            if self.board != Board::INFINITE && self.board.seen_at(point.0, point.1) != Some(point) {
+            if self.board != Board::INFINITE && self.board.seen_at(point.0, point.1) != Some(point)
+            {
                 return;
             }
             let alive = members(&block, |family| family != DEAD) & self.neighbourhood;
@@ -103,7 +104,8 @@ impl Lineage {
             let mut crowds: Vec<_> = self.crowds.drain().collect();
             crowds.sort_unstable();
             for (block, parity) in crowds {
-                let block = block.map(|family| if family == DEAD { DEAD } else { self.family(family) });
+                let block =
+                    block.map(|family| if family == DEAD { DEAD } else { self.family(family) });
                 let fertile = |&own: &Family| {
                     own != DEAD && self.steps[parity].next(members(&block, |family| family == own))
                 };
@@ -130,7 +132,8 @@ fn add_images(cells: &mut Vec<(Point, Family)>, board: Board) {
     }
     let beyond = |centre: Point| {
         let block = (0..9).map(move |at| moved(centre, (at % 3 - 1, at / 3 - 1)));
-        block.filter_map(move |at| Some((at, board.seen_at(at.0, at.1).filter(|&seen| seen != at)?)))
+        block
+            .filter_map(move |at| Some((at, board.seen_at(at.0, at.1).filter(|&seen| seen != at)?)))
     };
     let mut images = Vec::new();
     for &(cell, family) in cells.iter() {
@@ -173,7 +176,9 @@ fn each_block_down(mut columns: [&[(Point, Family)]; 3], mut visit: impl FnMut(i
         block.copy_within(..6, 3);
         for (rest, south) in columns.iter_mut().zip(block[..3].iter_mut().rev()) {
             *south = DEAD;
-            if let Some((&(_, family), later)) = rest.split_first().filter(|(cell, _)| cell.0.1 == y + 1) {
+            if let Some((&(_, family), later)) =
+                rest.split_first().filter(|(cell, _)| cell.0.1 == y + 1)
+            {
                 (*south, *rest) = (family, later);
             }
         }

@@ -84,7 +84,9 @@ impl Analysis {
     /// [`PatternKind::Unknown`]. Cancellation and the memory limit are errors.
     pub fn run(&self, pattern: &Pattern) -> Result<AnalysisReport> {
         if self.generations.as_ref().is_some_and(Int::is_negative) {
-            return Err(Error::invalid("a search cannot run backwards: give zero or more generations"));
+            return Err(Error::invalid(
+                "a search cannot run backwards: give zero or more generations",
+            ));
         }
         self.options.engine.require(pattern.rule.board())?;
         let mut options = self.options.clone();

@@ -19,7 +19,10 @@ impl Motion {
     /// In lowest terms, so that things which keep their distance have equal velocities.
     pub(super) fn velocity(self) -> Self {
         let common = gcd(gcd(self.shift.0, self.shift.1), self.period as i64);
-        Self { period: self.period / common as u64, shift: (self.shift.0 / common, self.shift.1 / common) }
+        Self {
+            period: self.period / common as u64,
+            shift: (self.shift.0 / common, self.shift.1 / common),
+        }
     }
 
     /// The same motion over a whole number of periods.

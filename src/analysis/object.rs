@@ -38,7 +38,9 @@ impl Object {
         let motion = Motion { period: phases.len() as u64, shift };
         let velocity = motion.velocity();
         let boxes: Vec<_> = phases.iter().filter_map(|phase| corners(phase)).collect();
-        let on_edge = |&(x, y): &Point| [-1, 1].iter().any(|d| board.seen_at(x + d, y + d) != Some((x + d, y + d)));
+        let on_edge = |&(x, y): &Point| {
+            [-1, 1].iter().any(|d| board.seen_at(x + d, y + d) != Some((x + d, y + d)))
+        };
         // An object on a joined edge has neighbours on the far side, so it counts as everywhere.
         let on_seam = board.topology() != Topology::Plane && boxes.iter().flatten().any(on_edge);
         let scale = i128::from(velocity.period);
@@ -46,7 +48,8 @@ impl Object {
             let pace = i128::from(axis(velocity.shift));
             let mut track = Track { low: i128::MAX, high: i128::MIN, pace };
             for (ends, generation) in boxes.iter().zip(i128::from(since)..) {
-                let whole = span.as_ref().filter(|_| on_seam).map(|span| [*span.start(), *span.end()]);
+                let whole =
+                    span.as_ref().filter(|_| on_seam).map(|span| [*span.start(), *span.end()]);
                 let ends = whole.unwrap_or(ends.map(axis));
                 let [low, high] = ends.map(|at| i128::from(at) * scale - pace * generation);
                 (track.low, track.high) = (track.low.min(low), track.high.max(high));
@@ -94,7 +97,8 @@ pub(super) fn each_encounter(
     objects: &[Object],
     mut visit: impl FnMut([usize; 2], RangeInclusive<u64>),
 ) -> Result<()> {
-    let mut groups: Vec<_> = objects.chunk_by(|a, b| a.velocity == b.velocity).map(<[_]>::len).collect();
+    let mut groups: Vec<_> =
+        objects.chunk_by(|a, b| a.velocity == b.velocity).map(<[_]>::len).collect();
     groups.pop();
     let mut end = 0;
     for length in groups {

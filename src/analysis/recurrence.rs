@@ -52,7 +52,8 @@ impl<'a> Recurrence<'a> {
         let (from, to) = (self.subject.start.bounds()?, cells.bounds()?);
         let (dx, dy) = (to.x() - from.x(), to.y() - from.y());
         let shift = dx.to_i64().zip(dy.to_i64())?;
-        let same = self.subject.is_endless_along(shift) && self.subject.start.translated(&dx, &dy) == *cells;
+        let same = self.subject.is_endless_along(shift)
+            && self.subject.start.translated(&dx, &dy) == *cells;
         same.then_some(shift)
     }
 }
@@ -72,5 +73,10 @@ fn describe(subject: &Subject, motion: Motion) -> Result<Finding> {
     }
     let population = subject.start.population();
     let identity = contest.winner(motion, &population);
-    Ok(Finding::Periodic { motion, population, heat: changes.to_f64() / motion.period as f64, identity })
+    Ok(Finding::Periodic {
+        motion,
+        population,
+        heat: changes.to_f64() / motion.period as f64,
+        identity,
+    })
 }

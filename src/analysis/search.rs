@@ -93,7 +93,8 @@ fn outcome(
     let period = common_period(objects);
     if lifespan == 0
         && objects.iter().all(|object| object.velocity == first.velocity)
-        && (period <= LONGEST_JOINT_PERIOD || objects.iter().any(|object| object.motion.period == period))
+        && (period <= LONGEST_JOINT_PERIOD
+            || objects.iter().any(|object| object.motion.period == period))
         && let Some(finding) = recurrence.search(period)?
     {
         return Ok(finding);

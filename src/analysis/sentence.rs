@@ -13,7 +13,10 @@ impl Display for AnalysisReport {
                 let (cells, heat) = (counted(population, "cell"), rounded(*heat));
                 let what = match motion.period {
                     _ if !motion.is_stationary() => {
-                        format!("{}, with {cells} and heat {heat}", travelling("spaceship", *motion))
+                        format!(
+                            "{}, with {cells} and heat {heat}",
+                            travelling("spaceship", *motion)
+                        )
                     }
                     1 => format!("a still life with {cells}"),
                     period => format!("a period {period} oscillator with {cells} and heat {heat}"),
@@ -21,16 +24,24 @@ impl Display for AnalysisReport {
                 let name = identity.name.map(|name| format!("the {name} is ")).unwrap_or_default();
                 format!("{name}{what}. Its apgcode is {}", identity.apgcode)
             }
-            Finding::Dies { lifespan } => format!("dies out after {}", counted(lifespan, "generation")),
+            Finding::Dies { lifespan } => {
+                format!("dies out after {}", counted(lifespan, "generation"))
+            }
             Finding::Settles { lifespan, population, census } => {
                 let (cells, objects) = (counted(population, "cell"), listed(census));
                 match lifespan {
                     0 => format!("already settled, with {cells}: {objects}"),
-                    _ => format!("settles after {} into {cells}: {objects}", counted(lifespan, "generation")),
+                    _ => format!(
+                        "settles after {} into {cells}: {objects}",
+                        counted(lifespan, "generation")
+                    ),
                 }
             }
             Finding::Gun { period, growth } => {
-                format!("a period {period} gun that grows by {} each period", counted(rounded(*growth), "cell"))
+                format!(
+                    "a period {period} gun that grows by {} each period",
+                    counted(rounded(*growth), "cell")
+                )
             }
             Finding::Puffer { motion } => travelling("puffer", *motion),
             Finding::Unknown { generations } => {
@@ -89,8 +100,16 @@ mod tests {
 
     #[test]
     fn names_have_english_plurals() {
-        let names = ["loaf", "half-bakery", "unix", "tub with tail", "moose antlers", "great on-off"];
-        let plurals = ["loaves", "half-bakeries", "unixes", "tubs with tail", "moose antlers", "great on-offs"];
+        let names =
+            ["loaf", "half-bakery", "unix", "tub with tail", "moose antlers", "great on-off"];
+        let plurals = [
+            "loaves",
+            "half-bakeries",
+            "unixes",
+            "tubs with tail",
+            "moose antlers",
+            "great on-offs",
+        ];
         assert_eq!(names.map(plural), plurals);
     }
 }

@@ -25,7 +25,9 @@ pub(super) fn symmetries(rule: &Rule) -> Vec<Orientation> {
             let cells = bits.map(|at| orient((1 - at % 3, 1 - at / 3)));
             cells.map(|(x, y)| 1 << (4 - x - 3 * y)).sum()
         };
-        (0..512).all(|block| rule.steps().iter().all(|step| step.next(block) == step.next(turned(block))))
+        (0..512).all(|block| {
+            rule.steps().iter().all(|step| step.next(block) == step.next(turned(block)))
+        })
     };
     ORIENTATIONS.into_iter().filter(keeps_rule).collect()
 }
@@ -36,7 +38,9 @@ mod tests {
 
     #[test]
     fn rules_have_their_own_symmetries() {
-        for (rule, count) in [("B3/S23", 8), ("B2a/S1e", 8), ("B03/S23", 8), ("B2/S34H", 4), ("W90", 2), ("W30", 1)] {
+        for (rule, count) in
+            [("B3/S23", 8), ("B2a/S1e", 8), ("B03/S23", 8), ("B2/S34H", 4), ("W90", 2), ("W30", 1)]
+        {
             assert_eq!(symmetries(&rule.parse().unwrap()).len(), count, "{rule}");
         }
     }

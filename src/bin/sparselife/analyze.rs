@@ -51,7 +51,8 @@ pub fn main(args: &Args) -> Result<Status> {
 fn json(report: &AnalysisReport) -> Object {
     let census = report.census().map(|census| census.iter().map(entry_json).collect::<Vec<_>>());
     // A gun's growth is nearly always a whole number of cells, and is then written as one.
-    let whole_growth = report.growth().filter(|cells| cells.fract() == 0.0).map(|cells| cells as u64);
+    let whole_growth =
+        report.growth().filter(|cells| cells.fract() == 0.0).map(|cells| cells as u64);
     Object::new()
         .with("kind", report.kind().to_string())
         .with_some("period", report.period())
@@ -69,5 +70,8 @@ fn json(report: &AnalysisReport) -> Object {
 }
 
 fn entry_json(entry: &CensusEntry) -> Object {
-    Object::new().with("apgcode", entry.apgcode()).with("name", entry.name()).with("count", entry.count())
+    Object::new()
+        .with("apgcode", entry.apgcode())
+        .with("name", entry.name())
+        .with("count", entry.count())
 }

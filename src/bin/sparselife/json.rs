@@ -21,6 +21,12 @@ impl Object {
         self.members.extend([comma, "\"", key, "\":", &value.to_json()]);
         self
     }
+
+    /// Leaves the key out if there is no value, where [`Self::with`] would write `null`.
+    #[must_use]
+    pub fn with_some(self, key: &str, value: Option<impl Value>) -> Self {
+        value.into_iter().fold(self, |object, value| object.with(key, value))
+    }
 }
 
 impl Display for Object {

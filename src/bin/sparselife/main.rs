@@ -11,6 +11,7 @@ mod source;
 mod values;
 
 // A module for each command.
+mod analyze;
 mod check;
 mod completions;
 mod patterns;
@@ -40,6 +41,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Analyze(analyze::Args),
     Soup(soup::Args),
     Patterns(patterns::Args),
     Completions(completions::Args),
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Run(args) => run::main(&args),
         Command::Check(args) => check::main(&args),
+        Command::Analyze(args) => analyze::main(&args),
         Command::Soup(args) => soup::main(args),
         Command::Patterns(args) => patterns::main(&args),
         Command::Completions(args) => completions::main(&args),
