@@ -31,12 +31,12 @@ const EXAMPLES: &str = "\
 Counts can be written 1000, 1,000, 1e30, 2.5e6 or 2^64.
 
 Examples:
-  sparselife run acorn -g 1e9                      Population and bounds, later on
-  sparselife run gun.rle -g 1000 -o later.rle      Save the result
-  sparselife run gun.rle -o gun.mc.gz              Convert a file
-  sparselife run acorn -g 500 --every 10 --csv     A table of the population
-  sparselife run glider -g 8 --every 4 -o 'g{gen}.rle'     A file a report
-  sparselife run big.mc --forever --every 1e6 -o big.mc    Keep a checkpoint";
+  sparselife run acorn -g 1e9                             Look far ahead
+  sparselife run gun.rle -g 1000 -o later.rle             Save the result
+  sparselife run gun.rle -o gun.mc.gz                     Convert a file
+  sparselife run acorn -g 500 --every 10 --csv            Make a table
+  sparselife run glider -g 8 --every 4 -o 'g{gen}.rle'    Save each report
+  sparselife run big.mc --forever --every 1e6 -o big.mc   Keep a checkpoint";
 
 /// Advance a pattern, report on it, and save it
 #[derive(clap::Args)]
