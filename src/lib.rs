@@ -19,6 +19,8 @@ mod soup;
 
 mod builtin;
 
+mod kernel;
+
 mod engine;
 
 mod options;

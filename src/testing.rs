@@ -31,3 +31,16 @@ pub(crate) fn soup(board: Board, side: u32, seed: u64) -> Cells {
     let square = Board::plane(square(board.width()), square(board.height())).unwrap();
     random_cells(square.columns().unwrap(), square.rows().unwrap(), seed).collect()
 }
+
+/// Every instruction set that this machine has and the kernel is compiled for.
+pub(crate) fn simd_levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::{Level, Simd};
+    let best = Level::new();
+    let levels = [Some(Level::baseline()), Some(best)].into_iter();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = levels.chain([best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)]);
+    let mut levels: Vec<_> = levels.flatten().collect();
+    levels.sort_by_key(|level| format!("{level:?}"));
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}

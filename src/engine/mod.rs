@@ -1,19 +1,28 @@
 //! The engines, behind one small trait.
 
+mod auto;
+mod cycles;
 mod dense;
+#[cfg(test)]
+mod fast_tests;
+mod hashlife;
 mod kind;
+mod packed;
 mod sparse;
 mod stepper;
+mod tiles;
 #[cfg(test)]
 mod witness_tests;
+mod workers;
 
 pub use dense::step_in_place;
 pub use kind::Engine;
 pub(crate) use stepper::{Setup, Stepper, Watch};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::int::Int;
 use crate::pattern::Cells;
+use crate::rule::Board;
 
 /// Puts the cells of `generation` into the chosen engine.
 pub(crate) fn load(
@@ -22,10 +31,19 @@ pub(crate) fn load(
     generation: &Int,
     setup: &Setup,
 ) -> Result<Box<dyn Stepper>> {
-    engine.require(setup.rule.board())?;
-    Ok(match engine {
-        Engine::Auto | Engine::Sparse => Box::new(sparse::Sparse::load(cells, generation, setup)?),
+    let board = setup.rule.board();
+    engine.require(board)?;
+    let stepper: Box<dyn Stepper> = match engine {
+        Engine::Auto if board == Board::INFINITE => {
+            Box::new(auto::Unbounded::load(cells, generation, setup)?)
+        }
+        Engine::Auto => Box::new(auto::Bounded::load(cells, generation, setup)?),
+        Engine::Sparse => Box::new(sparse::Sparse::load(cells, generation, setup)?),
         Engine::Dense => Box::new(dense::Dense::load(cells, generation, setup)?),
-        _ => return Err(Error::unsupported(format!("`{engine}` is not built yet"))),
-    })
+        Engine::Packed => Box::new(packed::Packed::load(cells, generation, setup)?),
+        Engine::Tiles => Box::new(tiles::Tiles::load(cells, generation, setup)?),
+        Engine::HashLife => Box::new(hashlife::HashLife::load(cells, generation, setup)?),
+    };
+    let is_finite = board.width().is_some() && board.height().is_some();
+    Ok(if is_finite { Box::new(cycles::CycleSkipper::new(stepper)) } else { stepper })
 }

@@ -1,8 +1,11 @@
 //! What every engine offers, and what it is given.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+use rustc_hash::FxBuildHasher;
 
 use super::kind::Engine;
 use crate::error::{Error, ErrorKind, Result};
@@ -33,6 +36,11 @@ pub(crate) trait Stepper: Send {
 
     fn bounds(&self) -> Option<Rect> {
         self.cells().bounds()
+    }
+
+    /// A number that is the same whenever the cells are, and seldom otherwise.
+    fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((self.population(), self.bounds()))
     }
 }
 

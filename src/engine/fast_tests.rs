@@ -1,0 +1,194 @@
+//! The fast engines against `sparse`, at absolute positions.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::options::Options;
+use crate::pattern::Operation;
+use crate::rule::Rule;
+use crate::testing::{boards, rules, seeded, simd_levels, soup};
+
+/// A rule with the means to run it, varied in all that must not matter.
+fn setups(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Setup> {
+    (rules, 1..4_usize, prop::sample::select(simd_levels()))
+        .prop_map(|(rule, threads, simd)| Setup { threads, simd, ..Options::new().setup(&rule) })
+}
+
+fn life() -> impl Strategy<Value = Setup> {
+    setups(Just(Rule::life()))
+}
+
+fn advance(stepper: &mut dyn Stepper, target: &Int) {
+    while stepper.generation() < target {
+        // A watch that is always due makes the engine stop and resume wherever it can.
+        stepper
+            .advance_to(target, &Watch::default().pausing_by(std::time::Instant::now()))
+            .unwrap();
+    }
+    assert_eq!(stepper.generation(), target);
+}
+
+/// Runs `engines` and `witness` through the same `steps`, comparing them after each.
+fn agree(
+    witness: Engine,
+    engines: &[Engine],
+    cells: &Cells,
+    start: u8,
+    steps: &[u32],
+    setup: &Setup,
+) {
+    let mut generation = Int::from(start);
+    let unlimited = Options::new().setup(&setup.rule);
+    let mut witness = load(witness, cells, &generation, &unlimited).unwrap();
+    let able = engines.iter().filter(|engine| engine.supports(setup.rule.board()));
+    let mut steppers: Vec<_> =
+        able.map(|&engine| load(engine, cells, &generation, setup).unwrap()).collect();
+    for &step in steps {
+        generation += step;
+        advance(&mut *witness, &generation);
+        let expected = witness.cells();
+        for stepper in &mut steppers {
+            advance(&mut **stepper, &generation);
+            let engine = stepper.engine();
+            assert!(stepper.cells() == expected, "{engine} differs at {generation}");
+            assert_eq!(stepper.population(), expected.population(), "{engine}");
+            assert_eq!(stepper.bounds(), expected.bounds(), "{engine}");
+        }
+    }
+}
+
+const FAST: &[Engine] = &[Engine::Tiles, Engine::HashLife, Engine::Packed, Engine::Auto];
+
+fn shape(rows: &str, flips: u8, x: i64, y: i64) -> Cells {
+    let cells = rows.split('/').zip(0..).flat_map(|(row, y)| {
+        row.bytes().zip(0..).filter(|&(cell, _)| cell == b'o').map(move |(_, x)| (x, y))
+    });
+    let mirrored = |at: i64, flip: u8| if flips & flip == 0 { at } else { -at };
+    let turned = cells.map(|(x, y)| if flips & 4 == 0 { (x, y) } else { (y, x) });
+    turned.map(|(dx, dy)| (x + mirrored(dx, 1), y + mirrored(dy, 2))).collect()
+}
+
+fn union(parts: impl IntoIterator<Item = Cells>) -> Cells {
+    parts.into_iter().fold(Cells::default(), |all, part| all.combined(Operation::Union, &part))
+}
+
+const GLIDER: &str = ".o./..o/ooo";
+const LWSS: &str = "o..o./....o/o...o/.oooo";
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_rule_on_the_infinite_board(
+        setup in setups(rules()),
+        (side, seed, start) in (1..50_u32, any::<u64>(), 0..2_u8),
+        far in prop::sample::select(vec![0, -200, 1 << 31, -(1_i128 << 63), i128::MAX]),
+        steps in prop::collection::vec(1..20_u32, 1..5),
+    ) {
+        let cells = soup(Board::INFINITE, side, seed).translated(&far.into(), &(-far).into());
+        agree(Engine::Sparse, FAST, &cells, start, &steps, &setup);
+    }
+
+    #[test]
+    fn any_rule_on_any_board(
+        setup in setups((rules(), boards()).prop_map(|(rule, board)| rule.with_board(board))),
+        (side, seed, start) in (1..70_u32, any::<u64>(), 0..2_u8),
+        steps in prop::collection::vec(1..30_u32, 1..4),
+    ) {
+        agree(Engine::Sparse, FAST, &soup(setup.rule.board(), side, seed), start, &steps, &setup);
+    }
+
+    /// Things that sleep, astride the seams of tiles and chunks, woken by a glider from any corner.
+    #[test]
+    fn sleepers_wake_when_they_are_hit(
+        setup in life(),
+        sleeper in prop::sample::select(vec!["oo/oo", "ooo", ".oo./o..o/.oo.", "oo../oo../..oo/..oo"]),
+        (x, y, flips, miss, distance) in (-8..12_i64, -8..12_i64, 0..4_u8, -5..5_i64, 20..60_i64),
+        steps in prop::collection::vec(prop_oneof![1..8_u32, 100..200_u32], 3..6),
+    ) {
+        let from = |flip: u8| if flips & flip == 0 { -distance } else { distance };
+        let glider = shape(GLIDER, flips, x + from(1) + miss, y + from(2));
+        agree(Engine::Sparse, FAST, &union([shape(sleeper, 0, x, y), glider]), 0, &steps, &setup);
+    }
+
+    /// Ships that fly in open space for long enough to be lifted, and then meet each other, or an
+    /// obstacle, or the debris of others.
+    #[test]
+    fn ships_that_seemed_to_escape_are_caught(
+        setup in life(),
+        ships in prop::collection::vec((any::<bool>(), 0..8_u8, -9..9_i64, -9..9_i64, 0..4_i64), 1..6),
+        obstacle in prop::sample::select(vec!["", "", "oo/oo", ".oo/oo./.o."]),
+        (distance, steps) in (100..250_i64, prop::collection::vec(300..500_u32, 3)),
+    ) {
+        let ships = ships.into_iter().map(|(is_glider, flips, x, y, late)| {
+            let (rows, back) = match (is_glider, flips & 4) {
+                (true, _) => (GLIDER, [1, 1]),
+                (false, 0) => (LWSS, [2, 0]),
+                (false, _) => (LWSS, [0, 2]),
+            };
+            let from = |axis: usize| back[axis] * (distance + 15 * late) * if flips >> axis & 1 == 0 { -1 } else { 1 };
+            shape(rows, flips, x + from(0), y + from(1))
+        });
+        let cells = union(ships.chain([shape(obstacle, 0, 0, 0)]));
+        agree(Engine::Sparse, &[Engine::Tiles], &cells, 0, &steps, &setup);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn soups_that_are_large_enough_for_threads(setup in life(), seed: u64, steps in prop::collection::vec(1..12_u32, 2)) {
+        agree(Engine::Sparse, FAST, &soup(Board::INFINITE, 520, seed), 0, &steps, &setup);
+    }
+
+    /// Several bands and blocks, and widths on either side of a whole number of vectors.
+    #[test]
+    fn boards_that_are_large_enough_for_threads(
+        suffix in prop::sample::select(vec!["T256,1500", "P257,1400", "T255,1301", "P512,901", "K300*,9000"]),
+        (setup, seed) in (life(), any::<u64>()),
+    ) {
+        let setup = Setup { rule: format!("Life:{suffix}").parse().unwrap(), ..setup };
+        let board = setup.rule.board();
+        let (top, bottom) = board.rows().unwrap().into_inner();
+        let patches = (0..=6).map(|part| {
+            let y = top + (bottom - top) * part / 6;
+            crate::testing::random_cells(board.columns().unwrap(), (y - 9).max(top)..=(y + 9).min(bottom), seed).collect()
+        });
+        agree(Engine::Sparse, &[Engine::Packed], &union(patches), 0, &[43, 1], &setup);
+    }
+
+    #[test]
+    fn soups_run_down_to_ash(setup in life(), seed: u64, steps in prop::collection::vec(1..1500_u32, 3)) {
+        agree(Engine::Sparse, FAST, &soup(Board::INFINITE, 48, seed), 0, &steps, &setup);
+    }
+
+    #[test]
+    fn hashlife_collects_in_the_middle_of_steps(setup in life(), seed: u64, steps in prop::collection::vec(1..400_u32, 3)) {
+        let setup = Setup { memory: 160 << 10, ..setup };
+        agree(Engine::Sparse, &[Engine::HashLife], &soup(Board::INFINITE, 64, seed), 0, &steps, &setup);
+    }
+
+    /// Legs on the infinite board and on shortened ones, then the real edges.
+    #[test]
+    fn a_small_pattern_reaches_the_edges_of_a_large_board(
+        suffix in prop::sample::select(vec!["T400,300", "P330,400", "K300*,280", "T0,30", "P24,0", "T3000,40"]),
+        (setup, seed) in (life(), any::<u64>()),
+    ) {
+        let setup = Setup { rule: format!("Life:{suffix}").parse().unwrap(), ..setup };
+        let cells = union([soup(setup.rule.board(), 24, seed), shape(LWSS, 0, 5, 0)]);
+        agree(Engine::Sparse, &[Engine::Auto], &cells, 0, &[700, 801], &setup);
+    }
+}
+
+#[test]
+fn a_finite_board_jumps_to_any_generation() {
+    // A glider comes home after 4 * lcm(12, 10) = 240 generations, and 1e30 is 160 more than a multiple.
+    let setup = Options::new().setup(&"Life:T12,10".parse().unwrap());
+    let glider = shape(GLIDER, 0, -3, 0);
+    for engine in [Engine::Sparse, Engine::Dense, Engine::Packed, Engine::Auto] {
+        let mut stepper = load(engine, &glider, &Int::ZERO, &setup).unwrap();
+        advance(&mut *stepper, &"1e30".parse().unwrap());
+        assert!(stepper.cells() == shape(GLIDER, 0, -3 + 40 % 12, 40 % 10), "{engine}");
+    }
+}
