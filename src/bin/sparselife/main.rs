@@ -17,6 +17,7 @@ mod completions;
 mod patterns;
 mod run;
 mod soup;
+mod view;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Analyze(analyze::Args),
+    View(view::Args),
     Soup(soup::Args),
     Patterns(patterns::Args),
     Completions(completions::Args),
@@ -53,6 +55,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::main(&args),
         Command::Check(args) => check::main(&args),
         Command::Analyze(args) => analyze::main(&args),
+        Command::View(args) => view::main(&args),
         Command::Soup(args) => soup::main(args),
         Command::Patterns(args) => patterns::main(&args),
         Command::Completions(args) => completions::main(&args),

@@ -21,6 +21,7 @@ Examples:
 /// Make a random pattern, the same for a seed in every release
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args(crate::run::pictures::hidden_if_about_time))]
 pub struct Args {
     /// The size. The soup covers the cells of a bounded board of that size
     #[arg(value_name = "WxH", value_parser = values::size)]
@@ -46,7 +47,7 @@ pub fn main(mut args: Args) -> Result<Status> {
     if args.outputs.outputs.is_empty() {
         args.outputs.outputs.push("-".into());
     }
-    let plan = Plan { start: Int::ZERO, end: Some(Int::ZERO), every: None };
+    let plan = Plan { end: Some(Int::ZERO), ..Plan::default() };
     let mut outputs = Outputs::open(&args.outputs, &plan)?;
 
     let seed = args.seed.unwrap_or_else(new_seed);

@@ -2,6 +2,7 @@
 
 mod ending;
 pub mod outputs;
+pub mod pictures;
 pub mod plan;
 mod preview;
 pub mod reports;
@@ -35,6 +36,8 @@ Examples:
   sparselife run gun.rle -g 1000 -o later.rle             Save the result
   sparselife run gun.rle -o gun.mc.gz                     Convert a file
   sparselife run acorn -g 500 --every 10 --csv            Make a table
+  sparselife run acorn -g 5206 -o acorn.png               Draw it; also .svg and .gif
+  sparselife run acorn -g 6000 --plot acorn.svg           Chart the population
   sparselife run glider -g 8 --every 4 -o 'g{gen}.rle'    Save each report
   sparselife run big.mc --forever --every 1e6 -o big.mc   Keep a checkpoint";
 
@@ -76,6 +79,8 @@ pub fn main(args: &Args) -> Result<Status> {
         start: pattern.generation().clone(),
         end: (!args.forever).then(|| pattern.generation() + &args.generations),
         every: args.every.clone(),
+        options: args.common.options(),
+        time_limit: args.common.time_limit,
     };
     let outputs = Outputs::open(&args.outputs, &plan)?;
     let style = match (args.common.json, args.csv, &args.every) {
@@ -85,7 +90,7 @@ pub fn main(args: &Args) -> Result<Status> {
         (.., None) => Style::Summary,
     };
     let run = Run {
-        universe: ManuallyDrop::new(Universe::with_options(pattern, args.common.options())?),
+        universe: ManuallyDrop::new(Universe::with_options(pattern, plan.options.clone())?),
         reports: Reports::new(style, args.outputs.uses_stdout()),
         progress: Progress::new(&plan.start, plan.end.as_ref()),
         last_report: None,

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sparselife::{Format, Int, Rect, Universe};
 
+use super::pictures::{PictureArgs, PictureFormat};
 use super::plan::Plan;
 use super::snapshots::Snapshots;
 use super::target::{Target, is_device, is_stdout};
@@ -27,11 +28,14 @@ pub struct OutputArgs {
     /// Save this rectangle in place of the bounding box. The run is not affected
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::rectangle, allow_hyphen_values = true)]
     pub crop: Option<Rect>,
+
+    #[command(flatten)]
+    pictures: PictureArgs,
 }
 
 impl OutputArgs {
     pub fn uses_stdout(&self) -> bool {
-        self.outputs.iter().any(|path| is_stdout(path))
+        self.outputs.iter().chain(&self.pictures.plot).any(|path| is_stdout(path))
     }
 
     /// The kind of each output. `--format` is for those whose name does not tell, or for the only one.
@@ -58,7 +62,7 @@ fn unknown_extension(path: &Path) -> Failure {
     }
     let names: Vec<_> = Kind::all().map(Kind::name).collect();
     Failure::new(Status::Usage, format_args!("{path_text}: the extension names no format"))
-        .with_note("use one such as .rle, .mc, .cells, .lif or .json")
+        .with_note("use one such as .rle, .mc, .cells, .lif, .json, .png, .svg or .gif")
         .with_note(format_args!("or give --format with one of {}", names.join(", ")))
 }
 
@@ -66,26 +70,32 @@ fn unknown_extension(path: &Path) -> Failure {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Pattern(Format),
+    Picture(PictureFormat),
 }
 
 impl Kind {
     fn all() -> impl Iterator<Item = Self> {
-        Format::ALL.iter().copied().map(Self::Pattern)
+        Format::ALL.iter().copied().map(Self::Pattern).chain(PictureFormat::ALL.map(Self::Picture))
     }
 
     fn name(self) -> String {
         match self {
             Self::Pattern(format) => format.to_string(),
+            Self::Picture(format) => format.name().to_owned(),
         }
     }
 
     fn from_path(path: &Path) -> Option<Self> {
-        Format::from_path(path).map(Self::Pattern)
+        let picture = PictureFormat::from_path(path).map(Self::Picture);
+        Format::from_path(path).map(Self::Pattern).or(picture)
     }
 
-    fn open(self, target: Target, args: &OutputArgs, _plan: &Plan) -> Result<Box<dyn Output>> {
+    fn open(self, target: Target, args: &OutputArgs, plan: &Plan) -> Result<Box<dyn Output>> {
         Ok(match self {
             Self::Pattern(format) => Box::new(Snapshots::new(target, format, args.crop.clone())),
+            Self::Picture(format) => {
+                args.pictures.open(format, target, args.crop.as_ref(), plan)?
+            }
         })
     }
 
@@ -140,14 +150,18 @@ impl Outputs {
                 "--format and --crop are for saving: add `-o FILE`, or `-o -` to print",
             );
         }
-        let (mut all, mut snapshot_files) = (Vec::new(), Vec::new());
+        let (mut all, mut snapshot_files, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         for (path, kind) in args.outputs.iter().zip(args.kinds()?) {
             let target = Target::open(path, plan)?;
             all.push(kind.open(target.clone(), args, plan)?);
             if let (Kind::Pattern(format), false) = (kind, is_stdout(path) || is_device(path)) {
                 snapshot_files.push((target, format));
+            } else if let Kind::Picture(format) = kind {
+                pictures.push(format);
             }
         }
+        all.extend(args.pictures.open_plot(plan)?);
+        args.pictures.warn_if_unused(&pictures);
         Ok(Self { all, snapshot_files, is_cropped: args.crop.is_some() })
     }
 

@@ -1,13 +1,19 @@
 //! The generations that a run covers, and those among them that it reports.
 
-use sparselife::Int;
+use std::time::Duration;
 
+use sparselife::{Int, Options};
+
+#[derive(Default)]
 pub struct Plan {
     pub start: Int,
     /// `None` for a run without end.
     pub end: Option<Int>,
     /// The generations between reports. Without it there is only the report at the end.
     pub every: Option<Int>,
+    /// The engine and its limits, for an output that rehearses the run.
+    pub options: Options,
+    pub time_limit: Option<Duration>,
 }
 
 impl Plan {

@@ -1,0 +1,159 @@
+//! The output that streams a GIF.
+//!
+//! Its first frame must already be framed for the last, so the run is rehearsed first, looking only
+//! at bounding boxes. What the rehearsal had no time for is met by zooming out.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sparselife::{Animation, Camera, Int, Options, Pattern, Picture, Universe};
+
+use super::sink::Sink;
+use crate::console::{self, abridged};
+use crate::failure::{Failure, Result, Status};
+use crate::progress::Progress;
+use crate::run::outputs::Output;
+use crate::run::plan::Plan;
+use crate::run::target::Target;
+
+/// Well over an hour, at the default rate.
+const MOST_FRAMES: i64 = 100_000;
+/// The length that is suggested in place of an absurd one.
+const SUGGESTED_FRAMES: i64 = 1000;
+/// A run without end is rehearsed for this many frames, or for this long.
+const OPENING_FRAMES: i64 = 256;
+const OPENING_TIME: Duration = Duration::from_millis(250);
+
+pub struct Film {
+    file: Option<PathBuf>,
+    picture: Picture,
+    follows: bool,
+    is_cropped: bool,
+    /// The generations between frames.
+    stride: Int,
+    end: Option<Int>,
+    options: Options,
+    time_limit: Option<Duration>,
+    stage: Stage,
+}
+
+enum Stage {
+    Waiting,
+    Filming { animation: Box<Animation<Sink>>, frames: i64, last: Int },
+    Over,
+}
+
+impl Film {
+    pub fn new(
+        target: &Target,
+        picture: Picture,
+        follows: bool,
+        is_cropped: bool,
+        plan: &Plan,
+    ) -> Result<Self> {
+        let stride = plan.every.clone().unwrap_or(1.into());
+        if let Some(end) = &plan.end {
+            refuse_absurd_length(&(end - &plan.start), &stride)?;
+        }
+        Ok(Self {
+            file: target.file(plan.end.as_ref().unwrap_or(&plan.start)),
+            picture,
+            follows,
+            is_cropped,
+            stride,
+            end: plan.end.clone(),
+            options: plan.options.clone(),
+            time_limit: plan.time_limit,
+            stage: Stage::Waiting,
+        })
+    }
+
+    /// A camera that has seen the run from `first`. If the rehearsal fails, so will the run, which
+    /// is the one to say why.
+    fn rehearse(&self, first: &Pattern) -> Result<Camera> {
+        let mut camera = if self.follows { Camera::following() } else { Camera::fixed() };
+        if self.is_cropped && !self.follows {
+            return Ok(camera);
+        }
+        let end = self.end.clone().unwrap_or(first.generation() + &self.stride * OPENING_FRAMES);
+        let share = self.time_limit.map(|limit| limit / 3);
+        let allowed = share.into_iter().chain(self.end.is_none().then_some(OPENING_TIME)).min();
+        let began = Instant::now();
+        let mut progress = Progress::new(first.generation(), Some(&end));
+        let mut observe = |universe: &Universe| {
+            progress.update(universe);
+            let is_late = allowed.is_some_and(|allowed| began.elapsed() >= allowed);
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut universe = Universe::with_options(first.clone(), self.options.clone())?;
+        while let Some(bounds) = universe.bounds() {
+            camera.include(universe.generation(), &bounds);
+            let step = (&end - universe.generation()).min(self.stride.clone());
+            if step == 0
+                || observe(&universe).is_break()
+                || universe.advance_with(step, &mut observe).is_err()
+            {
+                break;
+            }
+        }
+        Ok(camera)
+    }
+}
+
+fn refuse_absurd_length(generations: &Int, stride: &Int) -> Result<()> {
+    let steps = |of: &Int| (generations + of - 1).div_mod_floor(of).unwrap_or_default().0;
+    if steps(stride) <= MOST_FRAMES {
+        return Ok(());
+    }
+    let (frames, most) = (abridged(&(steps(stride) + 1)), abridged(&MOST_FRAMES.into()));
+    let least = steps(&SUGGESTED_FRAMES.into());
+    let zeros = (least - 1).to_string().len();
+    let every = if zeros <= 4 { format!("1{}", "0".repeat(zeros)) } else { format!("1e{zeros}") };
+    let message = format!(
+        "the GIF would have {frames} frames, and the limit is {most}: take fewer, as with --every {every}"
+    );
+    Err(Failure::new(Status::Failed, message))
+}
+
+impl Output for Film {
+    fn next_visit(&self, _now: &Int) -> Option<Int> {
+        let Stage::Filming { last, .. } = &self.stage else { return None };
+        Some(last + &self.stride)
+    }
+
+    fn visit(&mut self, universe: &Universe, is_report: bool) -> Result<()> {
+        let now = universe.generation().clone();
+        let is_due = |last: &Int| now >= last + &self.stride || is_report && now > *last;
+        // A failure leaves the stage at `Over`, so that a broken file is never put in place.
+        self.stage = match std::mem::replace(&mut self.stage, Stage::Over) {
+            Stage::Waiting => {
+                let first = universe.snapshot()?;
+                let (camera, sink) = (self.rehearse(&first)?, Sink::open(self.file.clone())?);
+                let animation = Box::new(self.picture.animate(&first, camera, sink)?);
+                Stage::Filming { animation, frames: 1, last: now }
+            }
+            Stage::Filming { animation, frames, last } if is_due(&last) && frames > MOST_FRAMES => {
+                animation.finish()?.commit()?;
+                console::warning(format_args!(
+                    "the GIF is full, and ends at generation {}: --every makes it reach further",
+                    abridged(&last)
+                ));
+                Stage::Over
+            }
+            Stage::Filming { mut animation, frames, last } if is_due(&last) => {
+                animation.add_frame(&universe.snapshot()?)?;
+                Stage::Filming { animation, frames: frames + 1, last: now }
+            }
+            unchanged => unchanged,
+        };
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        match std::mem::replace(&mut self.stage, Stage::Over) {
+            Stage::Filming { animation, .. } => animation.finish()?.commit(),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Drives the viewer on a test back end.
+
+use std::time::{Duration, Instant};
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::KeyCode;
+use sparselife::{Engine, Int, Options, Pattern};
+use tempfile::TempDir;
+
+use super::app::{App, KEYS};
+use super::draw::draw;
+use super::save::Saver;
+
+const GLIDER: &str = "bo$2bo$3o!";
+
+struct Viewer {
+    app: App,
+    terminal: Terminal<TestBackend>,
+    folder: TempDir,
+}
+
+impl Viewer {
+    fn new(pattern: Pattern, engine: Engine) -> Self {
+        let folder = TempDir::new().unwrap();
+        let saver = Saver::new(folder.path().to_owned(), "seen");
+        let app = App::new(pattern, Options::new().engine(engine), saver).unwrap();
+        let mut viewer =
+            Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(), folder };
+        viewer.lines();
+        viewer
+    }
+
+    fn of(text: &str) -> Self {
+        Self::new(text.parse().unwrap(), Engine::Sparse)
+    }
+
+    fn press(&mut self, keys: &str) {
+        keys.chars().for_each(|key| self.app.press(KeyCode::Char(key)));
+    }
+
+    fn lines(&mut self) -> Vec<String> {
+        self.app.catch_up().unwrap();
+        let frame = self.terminal.draw(|frame| draw(frame, &mut self.app, true)).unwrap();
+        let rows = frame.buffer.content.chunks(frame.area.width.max(1).into());
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect()
+    }
+
+    fn text(&mut self) -> String {
+        self.lines().join("\n")
+    }
+
+    /// What is on the board, without the blank lines and columns around it.
+    fn figure(&mut self) -> Vec<String> {
+        let lines = self.lines();
+        let drawn = lines[1..lines.len() - 1].iter().filter(|line| !line.trim().is_empty());
+        let indent = drawn.clone().map(|line| line.len() - line.trim_start().len()).min();
+        drawn.map(|line| line[indent.unwrap()..].trim_end().to_owned()).collect()
+    }
+
+    /// The limit only turns a hang into a failure.
+    fn wait_until(&mut self, holds: impl Fn(&str) -> bool) {
+        let began = Instant::now();
+        while !holds(&self.text()) {
+            assert!(began.elapsed() < Duration::from_secs(120), "{}", self.text());
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    fn wait_for(&mut self, words: &str) {
+        self.wait_until(|text| text.contains(words));
+    }
+}
+
+#[test]
+fn cells_are_blocks_when_near_and_braille_when_far() {
+    let mut viewer = Viewer::of(GLIDER);
+    assert_eq!(viewer.figure(), ["  ██", "    ██", "██████"]);
+    viewer.press("-");
+    assert_eq!(viewer.figure(), [" ▀▄", "▀▀▀"]);
+    viewer.press("-");
+    assert_eq!(viewer.figure(), [" ⡀", "⠠⠬"]);
+    viewer.press(&"-".repeat(5000));
+    assert_eq!(viewer.figure(), ["⠁"]);
+    assert!(viewer.text().contains("zoom 1:2^5000"));
+}
+
+#[test]
+fn steps_and_restarts_show_in_the_status_line() {
+    let mut viewer = Viewer::of(GLIDER);
+    viewer.press("nnnn");
+    viewer.wait_for("gen 4  pop 5  box 3x3 at (1, 1)");
+    assert!(viewer.lines()[23].ends_with("sparse "));
+    viewer.press("]]]]]]");
+    viewer.app.press(KeyCode::Tab);
+    viewer.wait_for("gen 36  pop 5  box 3x3 at (9, 9)");
+    assert!(viewer.text().contains("paused  1024 gen/s"));
+    viewer.press("r");
+    viewer.wait_for("gen 0  pop 5  box 3x3 at (0, 0)");
+}
+
+#[test]
+fn a_step_that_would_never_end_shows_progress_and_can_be_left() {
+    let mut viewer = Viewer::of(GLIDER);
+    viewer.press(&"]".repeat(46));
+    viewer.press(" ");
+    viewer.wait_until(|text| text.contains("playing  2^50 gen/s") && !text.contains("gen 0 "));
+    viewer.press(" r");
+    viewer.wait_for("gen 0 ");
+    viewer.press("q");
+    assert!(viewer.app.has_quit);
+}
+
+#[test]
+fn a_failed_step_pauses_and_says_why() {
+    let mut viewer = Viewer::of(GLIDER);
+    viewer.press(&"]".repeat(4000));
+    viewer.press(" ");
+    viewer.wait_for("the last generation that can be reached");
+    assert!(viewer.text().contains("paused"));
+}
+
+#[test]
+fn panning_loses_the_pattern_and_fitting_finds_it() {
+    let far: Int = "1e100".parse().unwrap();
+    let pattern = Pattern::from_cells([(Int::ZERO, Int::ZERO), (far.clone(), far)]);
+    let mut viewer = Viewer::new(pattern, Engine::Auto);
+    assert_eq!(viewer.figure().len(), 2);
+    viewer.press("LLLL");
+    assert!(viewer.figure().is_empty());
+    viewer.press("f");
+    assert_eq!(viewer.figure().len(), 2);
+}
+
+#[test]
+fn following_never_moves_against_the_ship() {
+    let mut viewer = Viewer::of("b4o$o3bo$4bo$o2bo!");
+    viewer.press("c");
+    let mut left = viewer.app.viewport.area().x().clone();
+    for generation in 1..=80 {
+        viewer.press("n");
+        viewer.wait_for(&format!("gen {generation} "));
+        let now = viewer.app.viewport.area().x().clone();
+        assert!(now >= left && viewer.app.viewport.shows(&viewer.app.pattern.bounds().unwrap()));
+        left = now;
+    }
+    assert!(left > 0);
+}
+
+#[test]
+fn any_size_of_screen_is_survived() {
+    let mut viewer = Viewer::of(GLIDER);
+    for (columns, rows) in [(0, 0), (1, 1), (3, 2), (2, 3), (300, 90), (80, 24)] {
+        viewer.terminal.backend_mut().resize(columns, rows);
+        for keys in ["?", "+", "l", "c", "f"] {
+            viewer.press(keys);
+            viewer.lines();
+        }
+    }
+    assert_eq!(viewer.figure(), ["  ██", "    ██", "██████"]);
+}
+
+#[test]
+fn the_edge_of_a_bounded_board_is_drawn() {
+    let mut viewer = Viewer::of("x = 2, y = 2, rule = B3/S23:P4,4\n2o$2o!");
+    let inside: Vec<_> = viewer.lines().iter().map(|line| line.replace('░', "")).collect();
+    let inside: Vec<_> = inside[1..23].iter().filter(|line| !line.is_empty()).collect();
+    assert_eq!(inside, ["        ", "  ████  ", "  ████  ", "        "]);
+}
+
+#[test]
+fn the_help_lists_the_keys_and_keeps_comments_as_text() {
+    let pattern = GLIDER.parse::<Pattern>().unwrap().with_name("a\x1b[2Jb").with_comment("c\x07d");
+    let mut viewer = Viewer::new(pattern, Engine::Auto);
+    viewer.press("?");
+    let text = viewer.text();
+    assert!(KEYS.iter().all(|(_, action)| text.contains(action)));
+    assert!(text.contains("a\u{fffd}[2Jb") && text.contains("c\u{fffd}d"));
+    viewer.app.press(KeyCode::Esc);
+    assert!(!viewer.app.has_quit && !viewer.text().contains("Keys"));
+}
+
+#[test]
+fn a_snapshot_never_replaces_a_file() {
+    let mut viewer = Viewer::of(GLIDER);
+    let [taken, free] = ["seen-1.rle", "seen-1-2.rle"].map(|name| viewer.folder.path().join(name));
+    std::fs::write(&taken, "mine").unwrap();
+    viewer.press("n");
+    viewer.wait_for("gen 1 ");
+    viewer.press("s");
+    viewer.wait_for("saved ");
+    assert_eq!(Pattern::load(free).unwrap(), viewer.app.pattern);
+    assert_eq!(std::fs::read_to_string(taken).unwrap(), "mine");
+}
