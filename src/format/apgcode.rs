@@ -100,3 +100,19 @@ pub(crate) fn encode(cells: &[(i64, i64)]) -> String {
     }
     code.into_iter().map(char::from).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::encode;
+    use crate::pattern::Pattern;
+
+    #[test]
+    fn a_code_gives_cells_that_give_the_code() {
+        for code in ["153", "7", "101w1x1y01", "1yz1", "1yz01", "1yzy11", "01zzv"] {
+            let pattern: Pattern = format!("xp1_{code}").parse().unwrap();
+            let small = |at: crate::int::Int| at.to_i64().unwrap() - 7;
+            let cells: Vec<_> = pattern.cells().map(|(x, y)| (small(x), small(y))).collect();
+            assert_eq!(encode(&cells), code);
+        }
+    }
+}

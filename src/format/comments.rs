@@ -22,7 +22,11 @@ pub(super) fn write_comments(
         loop {
             let mut cuts = (0..=rest.len().min(LONGEST_COMMENT)).rev();
             let (piece, more) = cuts.find_map(|at| rest.split_at_checked(at)).unwrap_or_default();
-            writeln!(out, "{}", format!("{marker}{piece}").trim_ascii_end())?;
+            let mut line = format!("{marker}{piece}");
+            if marker == comment_marker && line.starts_with(name_marker.trim_ascii_end()) {
+                line.insert(marker.len(), ' ');
+            }
+            writeln!(out, "{}", line.trim_ascii_end())?;
             if more.is_empty() {
                 break;
             }

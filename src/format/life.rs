@@ -76,7 +76,7 @@ fn read_remark(text: &Text, draft: &mut Draft) {
         ("#R" | "#r", rule) if rule.starts_with(' ') || rule.contains('/') => {
             draft.name_rule(rule.trim_ascii(), text);
         }
-        ("#D" | "#C", comment) => match comment.strip_prefix("Name:") {
+        ("#D" | "#C", comment) => match comment.strip_prefix(" Name:") {
             Some(name) => draft.add_name(name),
             None => draft.add_comment(comment),
         },
@@ -86,7 +86,7 @@ fn read_remark(text: &Text, draft: &mut Draft) {
 
 pub(super) fn write_105(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.05")?;
-    write_comments(pattern, "#DName: ", "#D ", out)?;
+    write_comments(pattern, "#D Name: ", "#D ", out)?;
     if pattern.rule == Rule::life() {
         writeln!(out, "#N")?;
     } else {

@@ -6,7 +6,7 @@ use super::comments::write_comments;
 use super::draft::Draft;
 use super::pen::Pen;
 use super::runs::{Distance, for_each_row, spell_row};
-use super::text::{Text, is_closing_fence, strip_any_case};
+use super::text::{Text, strip_any_case};
 use crate::error::Result;
 use crate::pattern::{Cells, Pattern};
 
@@ -43,8 +43,8 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Cells> {
                 }
                 text.skip_line()?;
             }
-            Some(byte) => {
-                if !is_cell(byte) && is_closing_fence(text.ahead("[/code]".len())?) {
+            Some(_) => {
+                if text.at_closing_fence()? {
                     break;
                 }
                 if *first_indent.get_or_insert(indent) != indent && uneven.is_none() {
@@ -81,7 +81,7 @@ pub(super) fn read_row(text: &mut Text, pen: &mut Pen) -> Result<bool> {
         Some(byte) if spaced && is_cell(byte) => {
             return Err(text.stray("follows a space within a row: write `.` for a dead cell"));
         }
-        Some(_) if is_closing_fence(text.ahead("[/code]".len())?) => {}
+        Some(_) if text.at_closing_fence()? => {}
         Some(_) => {
             return Err(text.stray("is not a cell: write `.` for dead and `O` or `*` for alive"));
         }

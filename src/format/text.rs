@@ -10,6 +10,8 @@ use super::source::Source;
 use crate::error::{Error, Result, quoted};
 use crate::limits::MAX_COMMENT_BYTES;
 
+const CLOSING_TAG: &str = "[/code]";
+
 pub(super) struct Text<'a> {
     source: Source<'a>,
     window: String,
@@ -126,9 +128,18 @@ impl<'a> Text<'a> {
         Ok(true)
     }
 
-    /// As [`Self::next_line`], but a forum's or Markdown's closing fence is an end too.
+    /// As [`Self::next_line`], but a closing fence is an end too.
     pub(super) fn next_line_in_fence(&mut self) -> Result<bool> {
-        Ok(self.next_line()? && !is_closing_fence(self.line()))
+        Ok(self.next_line()? && !self.at_closing_fence()?)
+    }
+
+    /// Whether the next byte starts a forum's or Markdown's closing fence.
+    pub(super) fn at_closing_fence(&mut self) -> Result<bool> {
+        if !matches!(self.peek()?, Some(b'[' | b'`' | b'~')) {
+            return Ok(false);
+        }
+        let rest = self.ahead(CLOSING_TAG.len())?;
+        Ok(["```", "~~~", CLOSING_TAG].iter().any(|fence| strip_any_case(rest, fence).is_some()))
     }
 
     /// Makes sure that nothing but a closing fence follows `what`.
@@ -154,7 +165,11 @@ impl<'a> Text<'a> {
                 quoted(self.line())
             ))));
         }
-        Ok(self.line())
+        let line = self.line();
+        // A forum's closing fence may follow on the last line.
+        let end = line.len().saturating_sub(CLOSING_TAG.len());
+        let fenced = line.get(end..).is_some_and(|tail| tail.eq_ignore_ascii_case(CLOSING_TAG));
+        Ok(if fenced { &line[..end] } else { line })
     }
 
     /// Moves to the start of the next line.
@@ -204,10 +219,6 @@ impl<'a> Text<'a> {
     pub(super) fn fault(&self, message: impl Into<String>) -> Error {
         self.place().blame(Error::invalid(message))
     }
-}
-
-pub(super) fn is_closing_fence(text: &str) -> bool {
-    ["```", "~~~", "[/code]"].iter().any(|fence| strip_any_case(text, fence).is_some())
 }
 
 /// What follows `prefix`, whether that is in small letters or capitals.

@@ -7,7 +7,7 @@
 use crate::error::{Error, Result};
 use crate::format::draft::is_alive;
 use crate::format::pen::{LONGEST_STEP, Pen};
-use crate::format::text::{Text, is_closing_fence};
+use crate::format::text::Text;
 use crate::int::Int;
 use crate::limits::MAX_DIGITS;
 use crate::pattern::Cells;
@@ -182,8 +182,13 @@ impl Reader<'_, '_> {
 
     fn read_tag(&mut self) -> Result<Tag> {
         let letter = |byte: u8| u32::from(byte - b'A') + 1;
-        if self.text.peek()?.is_some_and(|byte| matches!(byte, b'p'..=b'y' | b'[' | b'`' | b'~')) {
-            self.text.ahead("[/code]".len())?;
+        if self.text.peek()?.is_none() || self.text.at_closing_fence()? {
+            let message =
+                "the RLE ends without `!`, so it may be cut short: add `!` if it is whole";
+            return Err(self.text.fault(message));
+        }
+        if matches!(self.text.peek()?, Some(b'p'..=b'y')) {
+            self.text.ahead(2)?;
         }
         let rest = self.text.rest();
         let (length, state) = match *rest.as_bytes() {
@@ -198,11 +203,6 @@ impl Reader<'_, '_> {
             [b'b' | b'.', ..] => (1, 0),
             [b'o' | b'p'..=b'y', ..] => (1, 1),
             [low @ b'A'..=b'X', ..] => (1, letter(low)),
-            _ if rest.is_empty() || is_closing_fence(rest) => {
-                return Err(self.text.fault(
-                    "the RLE ends without `!`, so it may be cut short: add `!` if it is whole",
-                ));
-            }
             _ => {
                 return Err(self.text.stray("is not a run: RLE has counts, `b`, `o`, `$` and `!`"));
             }

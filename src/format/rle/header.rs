@@ -1,6 +1,6 @@
 //! What comes before the runs of an RLE file: its `#` lines and its `x = 3, y = 3` header.
 
-use super::{before_end_mark, is_data_byte};
+use super::{before_end_mark, is_data_byte, is_surely_data};
 use crate::error::Result;
 use crate::format::draft::{Draft, coordinates};
 use crate::format::text::{Text, strip_any_case};
@@ -58,7 +58,7 @@ impl Preamble {
 
     /// Reads a header line, up to any runs that follow on it.
     pub(super) fn read_header(&mut self, text: &mut Text, draft: &mut Draft) -> Result<()> {
-        let mut rest = text.line();
+        let (mut rest, mut last_key) = (text.line(), "");
         while let Some((key, value, after)) = next_pair(rest) {
             match key.to_ascii_lowercase().as_str() {
                 "x" => draft.stated_size.0 = size(value, text)?,
@@ -69,11 +69,16 @@ impl Preamble {
                 }
                 _ => {}
             }
-            rest = after;
+            (rest, last_key) = (after, key);
         }
         let rest = rest.trim_start_matches(SEPARATORS);
         if rest.starts_with('#') {
             return text.skip_line();
+        }
+        if !rest.is_empty() && !is_known(last_key) && !is_surely_data(rest) {
+            let complaint = "may be cells or part of the header: start the cells on a new line, \
+                             and remove keys other than x, y and rule";
+            return Err(text.fault_in(rest, complaint));
         }
         text.advance(text.line().len() - rest.len());
         Ok(())
@@ -84,7 +89,11 @@ const SEPARATORS: [char; 3] = [' ', ',', ';'];
 
 pub(in crate::format) fn is_header(line: &str) -> bool {
     let mut pairs = std::iter::successors(next_pair(line), |&(_, _, rest)| next_pair(rest));
-    pairs.any(|(key, ..)| ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)))
+    pairs.any(|(key, ..)| is_known(key))
+}
+
+fn is_known(key: &str) -> bool {
+    ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known))
 }
 
 fn size(value: &str, text: &Text) -> Result<Int> {

@@ -1,0 +1,49 @@
+//! Any bytes are a pattern or a one-line error, and a pattern survives every format.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use sparselife::{Board, ErrorKind, Format, Pattern, ReadOptions, Rule};
+
+/// Larger outputs are no more revealing, and would slow the search.
+const MOST_CELLS: i64 = 2000;
+
+fuzz_target!(|bytes: &[u8]| {
+    // The length picks the format and the options, so that sample files are seeds as they are.
+    let format = Format::ALL[bytes.len() % Format::ALL.len()];
+    let options = match bytes.len() % 7 {
+        0 => ReadOptions::new().rule(Rule::life()),
+        1 => ReadOptions::new().board(Board::torus(9, 0).unwrap()),
+        _ => ReadOptions::new(),
+    };
+    match options.read(bytes) {
+        Ok(pattern) if is_small(&pattern, format) => round_trip(&pattern, format),
+        Ok(pattern) => round_trip(&pattern, Format::Macrocell),
+        Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+    }
+});
+
+fn is_small(pattern: &Pattern, format: Format) -> bool {
+    let Some(bounds) = pattern.bounds() else { return format != Format::Matrix };
+    let board = pattern.rule().board();
+    let width = board.width().map_or(bounds.width().clone(), Into::into);
+    let height = board.height().map_or(bounds.height().clone(), Into::into);
+    match format {
+        Format::Cells | Format::Matrix => width * height <= MOST_CELLS,
+        _ => pattern.population() <= MOST_CELLS,
+    }
+}
+
+fn round_trip(pattern: &Pattern, format: Format) {
+    let mut text = Vec::new();
+    if let Err(error) = pattern.write(&mut text, format) {
+        return assert_eq!((error.kind(), text.len()), (ErrorKind::TooLarge, 0));
+    }
+    let copy = Pattern::read(&text[..]).unwrap();
+    assert_eq!(copy.population(), pattern.population());
+    match format {
+        Format::Rle | Format::Macrocell => assert_eq!(copy, *pattern),
+        Format::Life105 | Format::Life106 => assert_eq!(copy.bounds(), pattern.bounds()),
+        _ => {}
+    }
+}

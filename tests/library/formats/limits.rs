@@ -1,0 +1,114 @@
+//! A few bytes that describe something enormous get the exact answer or a clear refusal.
+
+use std::fmt::Write;
+
+use sparselife::{ErrorKind, Format, Int, Pattern, Rect};
+
+use super::{int, read, refused, written};
+
+/// A macrocell file with one block, repeated in these quadrants at every level up to `levels`.
+fn tower(levels: u32, quadrants: [u32; 4]) -> String {
+    (4..=levels).fold(String::from("[M2]\n**$**$\n"), |mut text, level| {
+        let [nw, ne, sw, se] = quadrants.map(|used| used * (level - 3));
+        writeln!(text, "{level} {nw} {ne} {sw} {se}").unwrap();
+        text
+    })
+}
+
+#[track_caller]
+fn assert_too_large(pattern: &Pattern, format: Format) {
+    let mut bytes = Vec::new();
+    let error = pattern.write(&mut bytes, format).unwrap_err();
+    assert_eq!((error.kind(), bytes.len()), (ErrorKind::TooLarge, 0), "{format}");
+    let message = error.to_string();
+    assert!(message.contains("--crop") && (format == Format::Macrocell || message.contains(".mc")));
+}
+
+#[test]
+fn an_enormous_run_is_exact() {
+    for length in ["1025", "1e15", "2^50", "2^64", "1e1199"].map(int) {
+        let line = read(format!("3b{length}o2bo$o!"));
+        assert_eq!(line.population(), &length + 2);
+        assert_eq!(line.bounds(), Some(Rect::new(0, 0, &length + 6, 2)));
+        assert_eq!(read(written(&line, Format::Macrocell)), line);
+    }
+}
+
+#[test]
+fn many_long_steps_add_up_beyond_a_machine_integer() {
+    let pattern = read(format!(
+        "o{}o{}o!",
+        "999999999999999b".repeat(10_000),
+        "999999999999999$".repeat(10_000)
+    ));
+    let far = int("999999999999999") * 10_000;
+    let cells = [(Int::ZERO, Int::ZERO), (&far + 1, Int::ZERO), (Int::ZERO, far)];
+    assert_eq!(pattern, Pattern::from_cells(cells));
+}
+
+#[test]
+fn a_pattern_too_wide_for_one_canvas_loses_nothing() {
+    let pattern = read(format!("{}!", "1024o16$".repeat(50_000)));
+    assert_eq!(pattern.population(), 1024 * 50_000);
+    assert_eq!(pattern.bounds(), Some(Rect::new(0, 0, 1024, 16 * 49_999 + 1)));
+}
+
+#[test]
+fn numbers_have_a_limit_on_their_digits() {
+    let million = "7".repeat(1_000_000);
+    for text in [
+        format!("{million}o!"),
+        format!("x = {million}, y = 1\no!"),
+        format!("#CXRLE Pos=0,{million}\no!"),
+        format!("#CXRLE Gen={million}{million}\no!"),
+        format!("#Life 1.06\n{million} 0"),
+        format!("[M2]\n#G {million}"),
+    ] {
+        let error = refused(text, "limit");
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+        assert!(error.to_string().len() < 300);
+    }
+}
+
+#[test]
+fn macrocell_has_a_limit_on_its_depth() {
+    let deepest = read(tower(4096, [1; 4]));
+    assert_eq!(deepest.population(), Int::from(4) << (2 * 4093));
+    assert_eq!(read(written(&deepest, Format::Macrocell)), deepest);
+    assert_too_large(&read(tower(4096, [1, 0, 0, 0])), Format::Rle);
+    assert_eq!(refused(tower(200_000, [1; 4]), "4096").kind(), ErrorKind::TooLarge);
+    assert_too_large(&Pattern::from_cells([(Int::from(1) << 4095, 0)]), Format::Macrocell);
+}
+
+#[test]
+fn absurd_outputs_are_refused_before_a_byte_is_written() {
+    for crowded in [read(tower(21, [1; 4])), read("1000000000000000o!"), read("900000000o!")] {
+        for format in [Format::Rle, Format::Life105, Format::Life106] {
+            assert_too_large(&crowded, format);
+        }
+    }
+    let vast = Pattern::from_cells([(0, 0), (100_000, 100_000)]);
+    assert_too_large(&vast, Format::Cells);
+    assert_too_large(&vast, Format::Matrix);
+}
+
+#[test]
+fn a_vast_board_costs_nothing_and_can_be_cropped() {
+    let torus = read("x = 3, y = 1, rule = B3/S23:T2000000000,2000000000\n3o!");
+    assert_eq!(read(written(&torus, Format::Rle)), torus);
+    assert_too_large(&torus, Format::Matrix);
+    assert_eq!(written(&torus.crop(&Rect::new(0, 0, 3, 1)), Format::Matrix), "[[1,1,0]]\n");
+}
+
+#[test]
+fn endless_comments_are_cut_with_a_warning_and_never_become_cells() {
+    let pattern = read(format!("#C first\n#C {}\nx = 1, y = 1\no!", "o".repeat(3 << 20)));
+    assert_eq!((pattern.population(), pattern.comments()), (1.into(), &["first".to_owned()][..]));
+    assert!(pattern.warnings()[0].contains("comments beyond"));
+}
+
+#[test]
+fn a_line_of_cells_may_have_any_length() {
+    let runs = format!("x = 0, y = 0, rule = B3/S23 {}!", "bo".repeat(600_000));
+    assert_eq!(read(runs), read(".O".repeat(600_000)));
+}

@@ -1,0 +1,60 @@
+//! Pattern files: reading, writing, placement and limits.
+
+mod limits;
+mod output_file;
+mod placement;
+mod properties;
+mod reading;
+mod refusals;
+mod snapshots;
+mod writing;
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sparselife::{Error, Format, Int, Pattern};
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn glider_at(x: i64, y: i64) -> Pattern {
+    Pattern::from_cells(GLIDER.map(|(dx, dy)| (x + dx, y + dy)))
+}
+
+#[track_caller]
+fn read(bytes: impl AsRef<[u8]>) -> Pattern {
+    match Pattern::read(bytes.as_ref()) {
+        Ok(pattern) => pattern,
+        Err(error) => panic!("{error}, in {:?}", String::from_utf8_lossy(bytes.as_ref())),
+    }
+}
+
+/// The error for these bytes, whose message must hold `words`.
+#[track_caller]
+fn refused(bytes: impl AsRef<[u8]>, words: &str) -> Error {
+    match Pattern::read(bytes.as_ref()) {
+        Err(error) if error.to_string().contains(words) => error,
+        other => panic!("{other:?} for {:?}", String::from_utf8_lossy(bytes.as_ref())),
+    }
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    let mut bytes = Vec::new();
+    pattern.write(&mut bytes, format).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(bytes.as_ref()).unwrap();
+    packed.finish().unwrap()
+}
+
+fn int(text: &str) -> Int {
+    text.parse().unwrap()
+}
+
+/// The cells alone, at generation 0 of Life.
+fn cells_of(pattern: &Pattern) -> Pattern {
+    Pattern::from_cells(pattern.cells())
+}
