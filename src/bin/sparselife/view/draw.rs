@@ -51,7 +51,11 @@ fn draw_bar(frame: &mut Frame, area: Area, left: &str, right: &str) {
     let right = Line::from(format!("  {right} "));
     let parts = [Constraint::Fill(1), Constraint::Length(right.width() as u16)];
     let [left_area, right_area] = Layout::horizontal(parts).areas(area);
+    let is_cut = left.width() > usize::from(left_area.width);
     frame.render_widget(left.reversed(), left_area);
+    if is_cut {
+        frame.render_widget(Line::from("…").right_aligned(), left_area);
+    }
     frame.render_widget(right.reversed(), right_area);
 }
 

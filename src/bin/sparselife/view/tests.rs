@@ -77,9 +77,9 @@ fn cells_are_blocks_when_near_and_braille_when_far() {
     let mut viewer = Viewer::of(GLIDER);
     assert_eq!(viewer.figure(), ["  ██", "    ██", "██████"]);
     viewer.press("-");
-    assert_eq!(viewer.figure(), [" ▀▄", "▀▀▀"]);
+    assert_eq!(viewer.figure(), [" ▄", "▄▄█"]);
     viewer.press("-");
-    assert_eq!(viewer.figure(), [" ⡀", "⠠⠬"]);
+    assert_eq!(viewer.figure(), [" ⡀", "⠐⠚"]);
     viewer.press(&"-".repeat(5000));
     assert_eq!(viewer.figure(), ["⠁"]);
     assert!(viewer.text().contains("zoom 1:2^5000"));
@@ -123,7 +123,7 @@ fn a_failed_step_pauses_and_says_why() {
 #[test]
 fn panning_loses_the_pattern_and_fitting_finds_it() {
     let far: Int = "1e100".parse().unwrap();
-    let pattern = Pattern::from_cells([(Int::ZERO, Int::ZERO), (far.clone(), far)]);
+    let pattern = Pattern::from_cells([(-&far, -&far), (far.clone(), far)]);
     let mut viewer = Viewer::new(pattern, Engine::Auto);
     assert_eq!(viewer.figure().len(), 2);
     viewer.press("LLLL");

@@ -1,0 +1,133 @@
+//! The picture outputs of `run`, and `view` without a terminal.
+
+use std::fs;
+use std::io::Read;
+
+use sparselife::Rect;
+
+use crate::image::{Image, points_of};
+use crate::support::{Folder, advanced, sparselife};
+
+fn frames(folder: &Folder, name: &str) -> Vec<(Image, u16)> {
+    Image::gif(&fs::read(folder.path(name)).unwrap())
+}
+
+/// The number of points on the line of a chart.
+fn samples(svg: &str) -> usize {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    document.descendants().find_map(|node| node.attribute("points")).unwrap().split(' ').count()
+}
+
+#[test]
+fn every_kind_of_picture_shows_the_cropped_cells_of_its_generation() {
+    let folder = Folder::new();
+    let outputs = "-o a{gen}.png -o a.gif -o a.svg.gz --plot chart.svg";
+    folder
+        .run(&format!("run acorn -g 25 --every 10 --crop 0,0,9,7 --cell-size 1 {outputs}"))
+        .succeeds();
+    let film = frames(&folder, "a.gif");
+    assert_eq!(film.len(), 4);
+    for (generation, (frame, _)) in [0, 10, 20, 25].into_iter().zip(film) {
+        let still = Image::png(&fs::read(folder.path(&format!("a{generation}.png"))).unwrap());
+        let cells = points_of(&advanced("acorn", generation).crop(&Rect::new(0, 0, 9, 7)));
+        assert_eq!((still.width, still.height, still.lit()), (9, 7, cells));
+        assert_eq!(frame.pixels, still.pixels);
+    }
+    let (file, mut svg) = (fs::File::open(folder.path("a.svg.gz")).unwrap(), String::new());
+    flate2::read::GzDecoder::new(file).read_to_string(&mut svg).unwrap();
+    assert_eq!(
+        roxmltree::Document::parse(&svg).unwrap().root_element().attribute("width"),
+        Some("9")
+    );
+    assert_eq!(samples(&folder.read("chart.svg")), 4);
+}
+
+#[test]
+fn a_gif_has_a_frame_a_generation_and_holds_the_whole_run() {
+    let folder = Folder::new();
+    let run = folder.run("run glider -g 40 --cell-size 1 --fps 10 -o g.gif --json").succeeds();
+    assert_eq!(run.stdout.lines().count(), 1);
+    let film = frames(&folder, "g.gif");
+    assert_eq!(film.len(), 41);
+    for (generation, (frame, delay)) in film.into_iter().enumerate() {
+        assert_eq!((frame.lit(), delay), (points_of(&advanced("glider", generation)), 10));
+    }
+}
+
+#[test]
+fn a_followed_ship_stays_in_place() {
+    let folder = Folder::new();
+    folder.run("run lwss -g 30 --follow -o ship.gif").succeeds();
+    let film = frames(&folder, "ship.gif");
+    assert!(film[0].0.pixels != film[1].0.pixels);
+    assert!(film.iter().zip(&film[4..]).all(|(a, b)| a.0.pixels == b.0.pixels));
+}
+
+#[test]
+fn a_pattern_that_dies_is_filmed_and_drawn_to_the_end() {
+    let folder = Folder::new();
+    folder.run("run diehard -g 140 --every 20 --follow -o d.gif -o d.png").succeeds();
+    let lit: Vec<_> =
+        frames(&folder, "d.gif").iter().map(|(frame, _)| !frame.lit().is_empty()).collect();
+    assert_eq!(lit, [true, true, true, true, true, true, true, false]);
+    assert!(Image::png(&fs::read(folder.path("d.png")).unwrap()).lit().is_empty());
+}
+
+#[test]
+fn a_picture_can_go_to_standard_output() {
+    let output =
+        Folder::new().command("run glider -o - --format png --image-size 90x60").output().unwrap();
+    let image = Image::png(&output.stdout);
+    assert_eq!((image.width, image.height), (90, 60));
+    assert_eq!(samples(&sparselife("run glider -g 100 --plot -").succeeds().stdout), 101);
+}
+
+#[test]
+fn what_cannot_be_drawn_is_refused_and_leaves_no_file() {
+    let folder = Folder::new();
+    for (options, status, words) in [
+        ("-g 1e6 -o a.gif", 1, "--every 1000"),
+        ("-g 1e30 --every 5 -o a.gif", 1, "--every 1e27"),
+        ("--forever --image-size 1e5 -o a.png", 1, "100000x100000 pixels"),
+        ("--forever --image-size 70000x10 -o a.gif", 1, "65535"),
+        ("--forever --plot nowhere/a.svg", 1, "nowhere"),
+        ("--plot a.png", 2, "a chart is SVG"),
+        ("--fps 60 -o a.gif", 2, "from 0.01 to 50"),
+        ("--cell-size 0 -o a.png", 2, "--cell-size"),
+    ] {
+        folder.run(&format!("run glider {options}")).exits(status).says(words);
+        assert!(folder.names().is_empty(), "{options}");
+    }
+}
+
+#[test]
+fn a_chart_samples_by_itself_however_long_the_run() {
+    let folder = Folder::new();
+    for length in ["-g 1e30", "-g 1e9 --plot-log"] {
+        let run = folder.run(&format!("run glider {length} --plot p.svg --json")).succeeds();
+        assert_eq!(run.stdout.lines().count(), 1);
+        assert!((1000..8000).contains(&samples(&folder.read("p.svg"))));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_a_valid_gif_and_chart() {
+    let folder = Folder::new();
+    let mut running =
+        folder.start("run glider --forever --every 1 --json -o g.gif --image-size 40 --plot p.svg");
+    (0..5).for_each(|_| drop(running.line()));
+    let interrupt = format!("kill -INT {}", running.child.id());
+    std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap();
+    let last = running.finish().exits(130);
+    let film = frames(&folder, "g.gif");
+    assert!(film.len() >= 5 && film.len() - 5 == last.stdout.lines().count());
+    assert!(film.iter().all(|(frame, _)| !frame.lit().is_empty()));
+    assert!(samples(&folder.read("p.svg")) >= 5);
+    assert_eq!(folder.names(), ["g.gif", "p.svg"]);
+}
+
+#[test]
+fn view_without_a_terminal_points_to_run() {
+    sparselife("view glider").exits(1).says("use `sparselife run`");
+}
