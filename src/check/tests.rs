@@ -113,3 +113,10 @@ fn a_check_that_cannot_be_made_is_an_error_and_not_an_agreement() {
         assert_eq!(failure(of(&WITNESSES).options(options), 1000), kind);
     }
 }
+
+#[test]
+fn all_engines_agree_on_the_r_pentomino() {
+    let report = Check::new().run(&r_pentomino(), 1200).unwrap();
+    assert_eq!(report.difference(), None);
+    assert!(report.engines().len() == 5 && *report.generations() == 1200);
+}
