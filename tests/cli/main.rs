@@ -5,7 +5,14 @@
 mod image;
 mod support;
 
+mod check;
+mod compatibility;
+mod limits;
 mod pictures;
+mod run;
+mod saving;
+#[cfg(unix)]
+mod signals;
 mod soup;
 mod streams;
 mod usage;

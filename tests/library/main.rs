@@ -1,5 +1,6 @@
 //! Tests of the library, through its public interface.
 
+mod builtin;
 mod formats;
 mod image;
 mod pictures;

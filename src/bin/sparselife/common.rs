@@ -37,7 +37,8 @@ pub struct Common {
     pub engine: Engine,
 
     /// Use at most this many threads [default: all cores]
-    #[arg(long, value_name = "N", help_heading = ENGINE)]
+    #[arg(long, value_name = "N", value_parser = values::threads, help_heading = ENGINE)]
+    #[arg(allow_negative_numbers = true)]
     threads: Option<usize>,
 
     /// Stay within this much memory, such as 512M or 4G [default: half of the machine's]

@@ -5,7 +5,10 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
+use ratatui::crossterm::terminal;
 use sparselife::Int;
+
+use crate::progress;
 
 /// Writes a result and a line end to standard output.
 pub fn print(text: impl Display) -> io::Result<()> {
@@ -28,7 +31,7 @@ fn say(label: &str, colour: AnsiColor, message: impl Display) {
     let style = if has_colour(&io::stderr()) { colour.on_default().bold() } else { Style::new() };
     // A message may quote a file name, which must not drive the terminal.
     let message = message.to_string().replace(char::is_control, "\u{fffd}");
-    crate::progress::hide();
+    progress::hide();
     // There is nowhere left to report a failure of this stream.
     let _ = io::stderr().write_all(format!("{style}{label}:{style:#} {message}\n").as_bytes());
 }
@@ -41,6 +44,11 @@ pub fn is_screen(stream: &impl IsTerminal) -> bool {
 /// Whether `stream` is a terminal whose user has not set `NO_COLOR`.
 pub fn has_colour(stream: &impl IsTerminal) -> bool {
     is_screen(stream) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// The terminal's columns and lines.
+pub fn screen_size() -> (u16, u16) {
+    terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24))
 }
 
 /// A count in full, as people read it: `1103`, `29,055`.

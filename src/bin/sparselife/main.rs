@@ -8,6 +8,7 @@ mod json;
 mod progress;
 mod signals;
 mod source;
+mod tips;
 mod values;
 
 // A module for each command.
@@ -50,7 +51,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| source::suggest_run(error).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| tips::add_to(error).exit());
     let outcome = match cli.command {
         Command::Run(args) => run::main(&args),
         Command::Check(args) => check::main(&args),

@@ -1,10 +1,12 @@
 //! The progress bar, which appears on a terminal once a run has lasted long enough to wonder about.
+//!
+//! It is one line, kept short of the margin, so that the terminal's echo of Ctrl-C cannot push the
+//! cursor to the next line and strand it there.
 
-use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use sparselife::{Int, Universe};
 
 use crate::console::{self, abridged};
@@ -14,19 +16,21 @@ const REDRAWN_EVERY: Duration = Duration::from_millis(150);
 const RATE_TAKEN_OVER: Duration = Duration::from_secs(2);
 /// Counting a large pattern is slow, so at most one part in this many goes to the bar.
 const WORK_PER_DRAWING: u32 = 50;
-const BAR_STEPS: u64 = 1000;
+const BAR_WIDTH: usize = 10;
+const MARGIN: usize = 3;
 
-/// The bar that is on the screen. It is global, as the screen is.
-static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// Whether the bar is on the screen. It is global, as the screen is.
+static IS_SHOWN: AtomicBool = AtomicBool::new(false);
 
-fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
-    SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
+fn replace_line(text: &str) {
+    IS_SHOWN.store(!text.is_empty(), Ordering::Relaxed);
+    let _ = io::stderr().write_all(format!("\r{text}\x1b[K").as_bytes());
 }
 
 /// Clears the bar so that a line can be written. The next update brings it back.
 pub fn hide() {
-    if let Some(bar) = shown().take() {
-        bar.finish_and_clear();
+    if IS_SHOWN.load(Ordering::Relaxed) {
+        replace_line("");
     }
 }
 
@@ -59,25 +63,43 @@ impl Progress {
         if self.due.is_none_or(|due| Instant::now() < due) {
             return;
         }
-        let (now, generation) = (Instant::now(), universe.generation());
-        let message = format!(
-            "gen {}  pop {}  {} gen/s",
-            abridged(generation),
-            abridged(&universe.population()),
-            self.rate(now, generation),
-        );
+        let now = Instant::now();
+        let mut line = self.line(now, universe.generation(), &universe.population());
+        line.truncate(usize::from(console::screen_size().0).saturating_sub(MARGIN));
+        replace_line(&line);
         self.due = Some(now + REDRAWN_EVERY.max(now.elapsed() * WORK_PER_DRAWING));
-        let done = (generation - &self.start) * Int::from(BAR_STEPS);
-        let steps = self.length.as_ref().and_then(|length| done.div_mod_floor(length));
-        let mut shown = shown();
-        let bar = shown.get_or_insert_with(|| self.new_bar());
-        bar.set_message(message);
-        bar.set_position(steps.map_or(0, |(steps, _)| steps.to_f64() as u64));
     }
 
     /// Keeps the bar away for a while, since lines on the screen are showing the progress.
     pub fn postpone(&mut self) {
         self.due = self.due.map(|due| due.max(Instant::now() + FIRST_DRAWN_AFTER));
+    }
+
+    /// Clears the line even if there is no bar on it, since there may be a `^C`.
+    pub fn interrupt(&self) {
+        if self.due.is_some() {
+            replace_line("");
+        }
+    }
+
+    /// All in ASCII, so that it can be cut anywhere.
+    fn line(&mut self, now: Instant, generation: &Int, population: &Int) -> String {
+        let done = (generation - &self.start) * 100;
+        let percent = self.length.as_ref().and_then(|length| done.div_mod_floor(length));
+        let bar = percent.map(|(percent, _)| {
+            let filled = "=".repeat(percent.to_f64() as usize * BAR_WIDTH / 100);
+            format!("[{filled:BAR_WIDTH$}] {percent:>2}%  ")
+        });
+        let seconds = (now - self.began).as_secs();
+        format!(
+            "{}{}:{:02}  gen {}  pop {}  {} gen/s",
+            bar.unwrap_or_default(),
+            seconds / 60,
+            seconds % 60,
+            abridged(generation),
+            abridged(population),
+            self.rate(now, generation),
+        )
     }
 
     fn rate(&mut self, now: Instant, generation: &Int) -> String {
@@ -92,21 +114,30 @@ impl Progress {
             _ => format!("{:.1}", done.to_f64() / time.as_secs_f64()),
         }
     }
-
-    fn new_bar(&self) -> ProgressBar {
-        let template = match self.length {
-            Some(_) => "[{bar:12}] {percent:>2}% {elapsed:>3}  {wide_msg}",
-            None => "{elapsed:>3}  {wide_msg}",
-        };
-        let style = ProgressStyle::with_template(template).expect("the template is well formed");
-        ProgressBar::new(BAR_STEPS)
-            .with_style(style.progress_chars("=> "))
-            .with_elapsed(self.began.elapsed())
-    }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
         hide();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_has_the_share_done_and_the_recent_rate() {
+        let line = |progress: &mut Progress, seconds, generation: i64| {
+            let now = progress.began + Duration::from_secs(seconds);
+            progress.line(now, &generation.into(), &633.into())
+        };
+        let mut progress = Progress::new(&1000.into(), Some(&101_000.into()));
+        let first = line(&mut progress, 4, 43_000);
+        assert_eq!(first, "[====      ] 42%  0:04  gen 43,000  pop 633  10,500 gen/s");
+        assert!(line(&mut progress, 64, 43_030).ends_with("1:04  gen 43,030  pop 633  0.5 gen/s"));
+
+        let endless = line(&mut Progress::new(&Int::ZERO, None), 1, 1 << 62);
+        assert_eq!(endless, "0:01  gen 4.611e18  pop 633  4.611e18 gen/s");
     }
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::error::{ContextKind, ContextValue};
 use sparselife::{Pattern, ReadOptions};
 
 use crate::common::Common;
@@ -33,7 +32,10 @@ impl Source {
                 let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
                 console::note(format_args!("paste a pattern, then press Enter and {key}"));
             }
-            return Ok(options.read(io::stdin().lock())?);
+            let read = options.read(io::stdin().lock());
+            return read.map_err(|error| {
+                Failure::new(Status::Failed, format_args!("standard input: {error}"))
+            });
         }
         let found = fs::metadata(path);
         if found.as_ref().is_ok_and(|found| !found.is_dir()) {
@@ -109,16 +111,4 @@ fn similar_file(path: &Path) -> Option<PathBuf> {
     });
     let (slips, name) = slips.min()?;
     (slips <= (typed.len() / 5).min(2)).then(|| path.with_file_name(name))
-}
-
-/// Adds a tip to the error for `sparselife PATTERN`, which lacks its command.
-pub fn suggest_run(mut error: clap::Error) -> clap::Error {
-    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
-        && (Path::new(word).is_file() || Pattern::builtin(word).is_ok())
-    {
-        let tip = format!("to run this pattern, use 'sparselife run {}'", word.escape_debug());
-        error.remove(ContextKind::SuggestedSubcommand);
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
-    error
 }

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use sparselife::{Board, Engine, Int, Rect};
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sparselife::{Board, Engine, Int, Rect};
 
 /// The message is shown after the option and its value.
 type Parsed<T> = Result<T, String>;
@@ -25,6 +24,10 @@ pub fn count(text: &str) -> Parsed<Int> {
 /// A number of generations that is not zero.
 pub fn interval(text: &str) -> Parsed<Int> {
     Some(integer(text)?).filter(|count| *count > 0).ok_or("give a count of 1 or more".into())
+}
+
+pub fn threads(text: &str) -> Parsed<usize> {
+    text.parse().map_err(|_| "give a number of threads, or 0 for one on each core".into())
 }
 
 pub fn seed(text: &str) -> Parsed<u64> {

@@ -131,7 +131,10 @@ impl Run<'_> {
                 self.reports.flush()?;
                 return Err(failure);
             }
-            Err(Halt::Stopped(failure)) => (Some(failure), self.visit(true)),
+            Err(Halt::Stopped(failure)) => {
+                self.progress.interrupt();
+                (Some(failure), self.visit(true))
+            }
         };
         // What is already gathered, such as the frames of a film, is kept in any case.
         let finished = self.outputs.finish();

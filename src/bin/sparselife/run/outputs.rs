@@ -55,7 +55,7 @@ impl OutputArgs {
 
 fn unknown_extension(path: &Path) -> Failure {
     let path_text = path.display();
-    if path.is_dir() {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         let example = path.join("result.rle");
         let message = format!("{path_text} is a folder: name a file, like {}", example.display());
         return Failure::new(Status::Failed, message);

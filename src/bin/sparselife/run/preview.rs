@@ -1,9 +1,8 @@
 //! The small picture under a summary, in half blocks: two square dots to a character.
 
-use ratatui::crossterm::terminal;
 use sparselife::{Density, Universe};
 
-use crate::console::abridged;
+use crate::console::{abridged, screen_size};
 
 const INDENT: &str = "  ";
 const MOST_COLUMNS: u16 = 76;
@@ -13,8 +12,7 @@ const LINES_LEFT_FREE: u16 = 9;
 
 /// Scaled down to fit the terminal. `None` if there is nothing to show, or no room.
 pub fn draw(universe: &Universe) -> Option<String> {
-    let screen = terminal::size().ok().filter(|&(columns, _)| columns > 0);
-    let (columns, lines) = screen.unwrap_or((80, 24));
+    let (columns, lines) = screen_size();
     let columns = columns.saturating_sub(2 * INDENT.len() as u16).min(MOST_COLUMNS);
     let lines = lines.saturating_sub(LINES_LEFT_FREE).min(MOST_LINES);
     let pattern = universe.snapshot().ok()?;
