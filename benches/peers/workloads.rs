@@ -1,0 +1,99 @@
+//! The patterns of the race, and the algorithms that do best on each.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sparselife::Soup;
+
+use crate::Outcome;
+use crate::peers::Peer::{self, *};
+
+pub enum Source {
+    /// A square of half density: its side and its rule.
+    Soup(u32, &'static str),
+    /// A file in Golly's `Patterns` folder.
+    Golly(&'static str),
+}
+
+pub struct Workload {
+    pub name: &'static str,
+    pub source: Source,
+    pub generations: u64,
+    pub peers: &'static [Peer],
+}
+
+const fn soup(
+    name: &'static str,
+    side: u32,
+    rule: &'static str,
+    generations: u64,
+    peers: &'static [Peer],
+) -> Workload {
+    Workload { name, source: Source::Soup(side, rule), generations, peers }
+}
+
+const fn file(
+    name: &'static str,
+    path: &'static str,
+    generations: u64,
+    peers: &'static [Peer],
+) -> Workload {
+    Workload { name, source: Source::Golly(path), generations, peers }
+}
+
+/// Life on the infinite board, where every peer can enter. The mean is over these.
+#[rustfmt::skip]
+pub const SCORED: &[Workload] = &[
+    soup("soup-1024", 1024, "B3/S23", 16_384, &[LifelibTiles, GollyQuickLife]),
+    soup("soup-4096", 4096, "B3/S23", 2048, &[LifelibTiles]),
+    file("lidka", "Life/Methuselahs/lidka-predecessor.rle", 30_000, &[LifelibTiles, LifelibHashLife]),
+    file("line-puffer", "Life/Puffers/line-puffer-unstable.rle", 32_768, &[LifelibTiles, LifelibHashLife, GollyQuickLife]),
+    soup("soup-to-ash", 1024, "B3/S23", 1_000_000_000, &[LifelibHashLife]),
+    file("turing-machine", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 1_000_000, &[LifelibHashLife, GollyHashLife]),
+    file("twin-primes", "Life/Miscellaneous/twinprimes.rle", 1 << 19, &[GollyHashLife, GolEnginesSerial, GolEnginesParallel]),
+    file("metapixel", "HashLife/metapixel-galaxy.mc.gz", 1 << 20, &[LifelibHashLife, GollyHashLife, GolEnginesParallel]),
+    file("metacatacryst", "HashLife/metacatacryst.mc", 1 << 32, &[GolEnginesSerial, GolEnginesParallel, GollyHashLife]),
+    file("propagator", "HashLife/linear-propagator-p237228340.mc.gz", 1 << 22, &[LifelibStreamLife, GollyHashLife, GolEnginesSerial]),
+];
+
+/// Other boards and rules, where only Golly can enter, and loading alone.
+#[rustfmt::skip]
+pub const UNSCORED: &[Workload] = &[
+    soup("torus", 1024, "B3/S23:T1024,1024", 4096, &[GollyQuickLife]),
+    soup("day-and-night", 1024, "B3678/S34678", 8192, &[GollyQuickLife]),
+    soup("non-totalistic", 1024, "B3-cnqy/S23-k4r", 2048, &[GollyQuickLife]),
+    soup("load-only", 4096, "B3/S23", 0, &[GollyQuickLife, LifelibHashLife]),
+];
+
+impl Workload {
+    /// Writes the file that every contestant reads: uncompressed, since lifelib reads no gzip.
+    /// `None` if Golly's patterns are not installed.
+    pub fn write(&self, folder: &Path) -> Outcome<Option<PathBuf>> {
+        match self.source {
+            Source::Soup(side, rule) => {
+                let path = folder.join(self.name).with_extension("rle");
+                Soup::new(side, side).seed(1).generate()?.with_rule(rule.parse()?)?.save(&path)?;
+                Ok(Some(path))
+            }
+            Source::Golly(name) => {
+                let patterns = std::env::var_os("GOLLY_PATTERNS")
+                    .unwrap_or("/usr/share/golly/Patterns".into());
+                let Ok(mut bytes) = fs::read(Path::new(&patterns).join(name)) else {
+                    return Ok(None);
+                };
+                if bytes.starts_with(&[0x1f, 0x8b]) {
+                    let packed = std::mem::take(&mut bytes);
+                    flate2::read::MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes)?;
+                }
+                let path = folder.join(self.name).with_extension(if name.contains(".mc") {
+                    "mc"
+                } else {
+                    "rle"
+                });
+                fs::write(&path, bytes)?;
+                Ok(Some(path))
+            }
+        }
+    }
+}
