@@ -33,11 +33,13 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Cells> {
                 "starts HTML or XML, not a pattern: download the raw file, or copy the pattern out \
                  of the page",
             ));
-        } else if !titled {
-            titled = is_title(text)?;
-            if !titled {
-                return read_unannounced(text, draft, preamble);
+        } else if titled || is_title(text)? {
+            titled = true;
+            if let Some((before, _)) = text.line().split_once("#CXRLE") {
+                return Err(text.fault_in(before, "hides the `#CXRLE` that follows it: remove it"));
             }
+        } else {
+            return read_unannounced(text, draft, preamble);
         }
         text.skip_line()?;
     }

@@ -19,6 +19,11 @@ pub(super) fn read(text: &mut Text, draft: &mut Draft) -> Result<Cells> {
             };
             pen.run(cell == b'1', 1);
             text.advance(1);
+            // Programs that count in floating point write `1.0`.
+            if text.ahead(2)?.starts_with(".0") {
+                text.advance(1);
+                text.skip_while(|byte| byte == b'0')?;
+            }
             Ok(())
         })?;
         pen.down(1);

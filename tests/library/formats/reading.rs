@@ -189,6 +189,7 @@ fn a_matrix_is_a_window() {
     let pattern = read("[\n  [0, 1, 0],\n  [0, 0, 1],\n  [1, 1, 1],\n  [0, 0, 0]\n]\n");
     assert_eq!(pattern.rule().to_string(), "B3/S23:P3,4");
     assert_eq!(cells_of(&pattern), glider_at(-1, -2));
+    assert_eq!(read("[[0.0, 1.00,],]"), read("[[0,1]]"));
 }
 
 #[test]
