@@ -141,7 +141,7 @@ impl Growth<'_> {
             (AGES_CONFIRMED * start.max(cycle)).max(self.extent().saturating_mul(SLOWEST_SHIP));
         let mut cycles = 1;
         while cycles * cycle < horizon {
-            cycles = (2 * cycles).max(start / cycle);
+            cycles = (2 * cycles).max(start / cycle).min(horizon.div_ceil(cycle));
             if cycles * cycle > FARTHEST
                 || measure(cycles)? != (&population + &gain * Int::from(cycles), changed.clone())
             {

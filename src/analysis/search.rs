@@ -55,7 +55,6 @@ fn rounds(subject: &Subject, budget: u64, searched: &mut u64) -> Result<Option<F
             let span = effort * SURVEYED_CELLS_PER_EFFORT / points.len().max(1) as u64;
             let span = if is_last { span.max(LAST_SPAN) } else { span };
             let survey = Survey::take(subject, &points, generation, span)?;
-            let span = effort / EFFORT_PER_GROWTH_GENERATION;
             if survey.is_settled {
                 let lifespan = lifespan(subject, &survey)?;
                 if lifespan > budget {
@@ -64,6 +63,7 @@ fn rounds(subject: &Subject, budget: u64, searched: &mut u64) -> Result<Option<F
                 }
                 return outcome(subject, &survey, lifespan, &mut recurrence).map(Some);
             }
+            let span = if is_last { effort } else { effort / EFFORT_PER_GROWTH_GENERATION };
             if let Some(finding) = growth::search(subject, &survey, (&cells, generation), span)? {
                 return Ok(Some(finding));
             }
