@@ -92,3 +92,15 @@ fn acts_as_in_life(mut cells: Vec<Point>, rule: &Rule, motion: Motion) -> bool {
         here.points() == in_life.points()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_three_with_another_second_phase_is_no_blinker() {
+        let (row, motion) = (vec![(0, 0), (1, 0), (2, 0)], Motion { period: 2, shift: (0, 0) });
+        assert!(acts_as_in_life(row.clone(), &"B36/S23".parse().unwrap(), motion));
+        assert!(!acts_as_in_life(row, &"B2i/S01e".parse().unwrap(), motion));
+    }
+}

@@ -31,7 +31,9 @@ fn people_get_a_sentence() {
 
 #[test]
 fn the_rule_and_board_flags_apply() {
-    let kind = |flags| sparselife(&format!("analyze glider -g 1000 --json {flags}")).json()["kind"].clone();
+    let kind = |flags| {
+        sparselife(&format!("analyze glider -g 1000 --json {flags}")).json()["kind"].clone()
+    };
     assert_eq!(kind("--window 8x8"), "settles");
     assert_eq!(kind("--rule B/S"), "dies");
 }

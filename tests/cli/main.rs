@@ -5,6 +5,7 @@
 mod image;
 mod support;
 
+mod analyze;
 mod check;
 mod compatibility;
 mod limits;

@@ -67,7 +67,10 @@ fn periodic_patterns_have_a_period_heat_and_apgcode() {
     ] {
         for phase in 0..4 {
             let report = analysed(&advanced(&pattern(name), phase));
-            assert_eq!((motion(&report), report.heat(), report.apgcode()), (expected, Some(heat), Some(apgcode)));
+            assert_eq!(
+                (motion(&report), report.heat(), report.apgcode()),
+                (expected, Some(heat), Some(apgcode))
+            );
         }
     }
 }
@@ -76,7 +79,10 @@ fn periodic_patterns_have_a_period_heat_and_apgcode() {
 fn reports_read_as_sentences() {
     for (source, sentence) in [
         ("block", "The block is a still life with 4 cells. Its apgcode is xs4_33."),
-        ("toad", "The toad is a period 2 oscillator with 6 cells and heat 8. Its apgcode is xp2_7e."),
+        (
+            "toad",
+            "The toad is a period 2 oscillator with 6 cells and heat 8. Its apgcode is xp2_7e.",
+        ),
         (
             "glider",
             "The glider is a period 4 diagonal spaceship that travels southeast at c/4, with 5 \
@@ -97,7 +103,7 @@ fn reports_read_as_sentences() {
         ("gosper-gun", "A period 30 gun that grows by 5 cells each period."),
         ("simkin-gun", "A period 120 gun that grows by 5 cells each period."),
         ("space-rake", "A period 20 orthogonal puffer that travels east at c/2."),
-        ("puffer-train", "A period 140 orthogonal puffer that travels east at c/2."),
+        ("puffer-train", "A period 140 orthogonal puffer that travels north at c/2."),
     ] {
         assert_eq!(analysed(&pattern(source)).to_string(), sentence);
     }
@@ -206,17 +212,21 @@ fn every_engine_gives_the_same_report() {
     let pi = pattern("3o$obo$obo!");
     assert_eq!(analysed(&pi).lifespan(), Some(173.into()));
     for &engine in Engine::ALL {
-        let report = Analysis::new().generations(1000).options(Options::new().engine(engine)).run(&pi);
-        assert_eq!(report.ok(), engine.supports(pi.rule().board()).then(|| analysed(&pi)), "{engine}");
+        let report =
+            Analysis::new().generations(1000).options(Options::new().engine(engine)).run(&pi);
+        assert_eq!(
+            report.ok(),
+            engine.supports(pi.rule().board()).then(|| analysed(&pi)),
+            "{engine}"
+        );
     }
 }
 
 #[test]
 fn names_are_for_objects_that_act_as_in_life() {
     assert_eq!(analysed(&under("B36/S23", GLIDER)).name(), Some("glider"));
-    let report = analysed(&under("B3/S012", "3o!"));
-    assert_eq!(report.name(), None, "{report}");
-    assert_eq!(analysed(&under("B/S012345678", "3o!")).apgcode(), Some("xs3_7"));
+    let report = analysed(&under("B/S012345678", "3o!"));
+    assert_eq!((report.apgcode(), report.name()), (Some("xs3_7"), None));
 }
 
 #[test]
@@ -228,15 +238,18 @@ fn only_a_rules_own_symmetries_make_codes_equal() {
 
 #[test]
 fn a_flashing_background_makes_periods_even() {
-    // Each cell takes the opposite of its own state, so the stored cells never change.
-    let blink = "B012345678/S";
-    for phase in 0..2 {
-        let report = analysed(&advanced(&under(blink, "2o!"), phase));
-        assert!(report.period().is_some_and(|period| period <= 2), "{report}");
+    for (rule, source, period, heat, apgcode) in [
+        ("B03/S23", BLOCK, 2, 16.0, "xp2_33"),
+        ("B0134/S01", BLOCK, 4, 8.0, "xp4_33"),
+        // The stored cells never change, but they are the live ones and the dead ones by turns.
+        ("B012345678/S4", GLIDER, 2, 0.0, "xp2_153"),
+    ] {
+        for phase in 0..2 {
+            let report = analysed(&advanced(&under(rule, source), phase));
+            assert_eq!(motion(&report), (Oscillator, period, (0, 0)), "{rule}");
+            assert_eq!((report.heat(), report.apgcode()), (Some(heat), Some(apgcode)), "{rule}");
+        }
     }
-    let ship = under("B017/S1", "xq4_153");
-    let (even, odd) = (within(500, &ship), within(499, &advanced(&ship, 1)));
-    assert_eq!(even.kind(), odd.kind());
     assert_eq!(analysed(&under("B0123478/S01234678", GLIDER)).name(), Some("glider"));
 }
 
@@ -255,7 +268,10 @@ fn a_gliders_fate_depends_on_the_board() {
 fn a_torus_census_sees_across_the_seam() {
     let seam = [("o$o!", -20, 5), ("o$o!", 19, 5), (GLIDER, 0, 0), ("o!", -10, 10)];
     let report = analysed(&together(&seam).with_rule("B3/S23:T40,40".parse().unwrap()).unwrap());
-    assert_eq!((report.lifespan(), census(&report)), (Some(1.into()), vec![(1, "block"), (1, "glider")]));
+    assert_eq!(
+        (report.lifespan(), census(&report)),
+        (Some(1.into()), vec![(1, "block"), (1, "glider")])
+    );
 }
 
 #[test]

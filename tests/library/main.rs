@@ -1,5 +1,6 @@
 //! Tests of the library, through its public interface.
 
+mod analysis;
 mod builtin;
 mod formats;
 mod image;
