@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 use super::motion::Motion;
 use super::object::common_period;
-use super::points::{FARTHEST, Point, between, corners, moved};
+use super::points::{FARTHEST, Point, between, block_around, corners, moved};
 use super::report::Finding;
 use super::subject::{Run, Subject};
 use super::survey::Survey;
@@ -21,8 +21,10 @@ use crate::pattern::{Cells, Operation};
 const STRIDE: u64 = 4;
 /// An engine that turns or mirrors itself repeats only after several cycles of its population.
 const CYCLES: [u64; 4] = [1, 2, 4, 12];
-/// Growth must hold until the pattern is this many times as old as when it was found,
-const AGES_CONFIRMED: u64 = 16;
+/// Growth must hold until the pattern is this many times as old as when it was found (a puffer's
+/// trail costs much more to run than a gun's stream),
+const GUN_AGES: u64 = 16;
+const PUFFER_AGES: u64 = 8;
 /// and until a ship of this slowness could have crossed the first generation or the board.
 const SLOWEST_SHIP: u64 = 64;
 
@@ -117,11 +119,18 @@ impl Growth<'_> {
         Ok(None)
     }
 
+    /// Whether the engine comes back with the same cells around it. Its live cells alone would not
+    /// do: where nothing dies, they are always still there.
     fn engine_returns(&self, later: &Cells, motion: Motion) -> bool {
-        let mut engine = self.survey.restless.iter().chain(&self.survey.threatened).peekable();
-        let Some(later) = self.subject.list(later) else { return false };
-        engine.peek().is_some()
-            && engine.all(|&cell| later.binary_search(&moved(cell, motion.shift)).is_ok())
+        let engine = self.survey.restless.iter().chain(&self.survey.threatened);
+        let mut around = engine.flat_map(|&cell| block_around(cell)).peekable();
+        let Some((now, later)) = self.subject.list(&self.cells).zip(self.subject.list(later))
+        else {
+            return false;
+        };
+        let holds = |points: &[Point], cell| points.binary_search(&cell).is_ok();
+        around.peek().is_some()
+            && around.all(|cell| holds(&now, cell) == holds(&later, moved(cell, motion.shift)))
     }
 
     /// Whether, at ever greater ages, the population lies on one straight line, and a period of the
@@ -137,8 +146,8 @@ impl Growth<'_> {
         };
         let (population, changed) = measure(0)?;
         let gain = measure(1)?.0 - &population;
-        let horizon =
-            (AGES_CONFIRMED * start.max(cycle)).max(self.extent().saturating_mul(SLOWEST_SHIP));
+        let ages = if motion.is_stationary() { GUN_AGES } else { PUFFER_AGES };
+        let horizon = (ages * start.max(cycle)).max(self.extent().saturating_mul(SLOWEST_SHIP));
         let mut cycles = 1;
         while cycles * cycle < horizon {
             cycles = (2 * cycles).max(start / cycle).min(horizon.div_ceil(cycle));

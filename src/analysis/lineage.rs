@@ -8,7 +8,7 @@
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
-use super::points::{Point, moved};
+use super::points::{Point, block_around};
 use crate::rule::{Board, CENTRE, Rule, Transitions};
 
 /// A family is known by the index of one of the first cells.
@@ -77,19 +77,21 @@ impl Lineage {
             if !lives && alive.count_ones() < 2 {
                 return;
             }
-            for (at, family) in block.iter_mut().enumerate() {
-                *family = if alive >> at & 1 == 1 { self.families.find(*family) } else { DEAD };
-            }
-            let first = block[alive.trailing_zeros() as usize];
-            if members(&block, |family| family == first) != alive {
-                if lives || alive & CENTRE != 0 {
-                    self.families.join(&block);
-                } else {
-                    self.crowds.insert((block, self.parity));
+            let first = alive.trailing_zeros() as usize;
+            let is_mixed = |block: &Block| members(block, |family| family == block[first]) != alive;
+            // Most blocks hold one family under one name, and need no look-up.
+            if is_mixed(&block) {
+                for (at, family) in block.iter_mut().enumerate() {
+                    *family = if alive >> at & 1 == 1 { self.families.find(*family) } else { DEAD };
+                }
+                match is_mixed(&block) {
+                    true if lives || alive & CENTRE != 0 => self.families.join(&block),
+                    true => _ = self.crowds.insert((block, self.parity)),
+                    false => {}
                 }
             }
             if lives {
-                self.cells.push((point, first));
+                self.cells.push((point, block[first]));
             }
         });
         self.parity ^= 1;
@@ -131,7 +133,7 @@ fn add_images(cells: &mut Vec<(Point, Family)>, board: Board) {
         return;
     }
     let beyond = |centre: Point| {
-        let block = (0..9).map(move |at| moved(centre, (at % 3 - 1, at / 3 - 1)));
+        let block = block_around(centre);
         block
             .filter_map(move |at| Some((at, board.seen_at(at.0, at.1).filter(|&seen| seen != at)?)))
     };

@@ -25,6 +25,11 @@ pub(super) fn moved((x, y): Point, (dx, dy): Point) -> Point {
     (x + dx, y + dy)
 }
 
+/// A cell and its eight neighbours.
+pub(super) fn block_around(centre: Point) -> impl Iterator<Item = Point> {
+    (0..9).map(move |at| moved(centre, (at % 3 - 1, at / 3 - 1)))
+}
+
 /// The way from `from` to `to`.
 pub(super) fn between(from: Point, to: Point) -> Point {
     (to.0 - from.0, to.1 - from.1)

@@ -203,7 +203,9 @@ fn a_gun_is_seen_past_its_litter_but_not_past_a_threat() {
 }
 
 #[test]
-fn a_spacefiller_is_unknown() {
+fn other_growth_is_unknown() {
+    let ladder = under("B3/S012345678", "o$3o$b3o$ob3o$ob2o$b2o$3o$o!");
+    assert_eq!(within(300, &ladder).kind(), Unknown);
     assert_eq!(within(300, &pattern("max")).generations(), Some(300.into()));
 }
 
