@@ -39,7 +39,7 @@ impl<'a> Contest<'a> {
     pub(super) fn enter(&mut self, phase: &[Point], generation: u64) -> Result<()> {
         self.subject.carry_on()?;
         // A code is read as generation 0, so it cannot stand for a phase on a live background.
-        let is_inverted = self.subject.beat() == 2 && self.subject.parity(generation) == 1;
+        let is_inverted = self.subject.rule().alternates() && self.subject.parity(generation) == 1;
         if is_inverted || phase.len() > MOST_CELLS {
             return Ok(());
         }
@@ -49,8 +49,8 @@ impl<'a> Contest<'a> {
         if corners(&phase).map_or(0, area) > LARGEST_AREA {
             return Ok(());
         }
-        for orient in &self.subject.symmetries {
-            let cells: Vec<_> = phase.iter().map(|&cell| orient(cell)).collect();
+        for symmetry in &self.subject.symmetries {
+            let cells: Vec<_> = phase.iter().map(|&(x, y)| symmetry.apply(x, y)).collect();
             let code = apgcode::encode(&cells);
             let beats = |(best, _): &(String, _)| (code.len(), &code) < (best.len(), best);
             if code.len() <= LONGEST_CODE && self.best.as_ref().is_none_or(beats) {

@@ -20,7 +20,6 @@ mod search;
 mod sentence;
 mod subject;
 mod survey;
-mod symmetry;
 mod torus;
 
 use std::time::{Duration, Instant};

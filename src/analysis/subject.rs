@@ -1,19 +1,18 @@
 //! The pattern under study, and runs of it. Generations are counted from the pattern as given.
 
 use super::points::{self, Point};
-use super::symmetry::{Orientation, symmetries};
 use crate::engine::{self, Engine, Setup, Stepper, Watch};
 use crate::error::Result;
 use crate::int::Int;
 use crate::options::Options;
 use crate::pattern::{Cells, Pattern};
-use crate::rule::{Board, Rule};
+use crate::rule::{Board, Rule, Symmetry};
 
 /// A pattern, with the means to run it.
 pub(super) struct Subject {
     /// Moved to the origin along each infinite axis, so that its coordinates are small.
     pub(super) start: Cells,
-    pub(super) symmetries: Vec<Orientation>,
+    pub(super) symmetries: Vec<Symmetry>,
     first_generation: Int,
     engine: Engine,
     setup: Setup,
@@ -30,7 +29,7 @@ impl Subject {
         });
         Self {
             start,
-            symmetries: symmetries(&pattern.rule),
+            symmetries: pattern.rule.symmetries(),
             first_generation: pattern.generation.clone(),
             engine: options.engine,
             setup: options.setup(&pattern.rule),
@@ -53,8 +52,7 @@ impl Subject {
 
     /// What every period is a multiple of: 2 if the background flashes, and otherwise 1.
     pub(super) fn beat(&self) -> u64 {
-        let [even, odd] = self.rule().steps();
-        if even == odd { 1 } else { 2 }
+        if self.rule().alternates() { 2 } else { 1 }
     }
 
     /// Whether moving a pattern by this much leaves its distance from every edge unchanged.
