@@ -60,6 +60,8 @@ pub(super) struct Layout {
     /// The top left pixel along x and y, counted as if the cell (0, 0) were at pixel (0, 0) and
     /// nothing were scaled down.
     origin: [Int; 2],
+    /// The pixels along x and y that are inside the crop. They stay put when the picture pans.
+    window: Option<[Range<Int>; 2]>,
 }
 
 /// What a picture of an empty `board` shows.
@@ -101,7 +103,8 @@ impl Layout {
             first * i64::from(dot) - ((&size[axis] - &content[axis]) >> 1) * &scale
         });
         let size = size.map(|side| side.saturating_u64() as usize);
-        Ok(Self { size, dot: dot as usize, grid, scale, origin })
+        let layout = Self { size, dot: dot as usize, grid, scale, origin, window: None };
+        Ok(Self { window: picture.crop.as_ref().map(|crop| layout.reach_of(crop)), ..layout })
     }
 
     /// The same picture, moved over the board by fractions of cells: a numerator and a denominator
@@ -145,15 +148,14 @@ impl Layout {
         axes.all(|(pixels, size)| pixels.start >= 0 && pixels.end <= size as i64)
     }
 
-    /// The pixels along x and y that are on `board` and inside `crop`.
-    pub(super) fn field(&self, board: Board, crop: Option<&Rect>) -> [Range<usize>; 2] {
+    /// The pixels along x and y that are on `board` and inside the crop.
+    pub(super) fn field(&self, board: Board) -> [Range<usize>; 2] {
         let on_board = [board.columns(), board.rows()];
-        let in_crop = crop.map(|crop| self.reach_of(crop));
         [0, 1].map(|axis| {
             let on_board = on_board[axis].as_ref().map(|cells| {
                 self.reach(axis, &Int::from(*cells.start())..&Int::from(*cells.end() + 1))
             });
-            let limits = on_board.iter().chain(in_crop.as_ref().map(|crop| &crop[axis]));
+            let limits = on_board.iter().chain(self.window.as_ref().map(|window| &window[axis]));
             limits.fold(0..self.size[axis], |field, limit| {
                 let within = |at: &Int| {
                     at.saturating_u64().clamp(field.start as u64, field.end as u64) as usize

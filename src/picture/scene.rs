@@ -32,7 +32,7 @@ impl Scene {
     pub(super) fn new(pattern: &Pattern, layout: Layout, crop: Option<&Rect>) -> Self {
         let cells = crop.map_or_else(|| pattern.cells.clone(), |crop| pattern.cells.cropped(crop));
         let lattice = layout.lattice();
-        let (columns, field) = (lattice.columns, layout.field(pattern.rule.board(), crop));
+        let (columns, field) = (lattice.columns, layout.field(pattern.rule.board()));
         Self { layout, field, columns, dots: shade(lattice, &cells) }
     }
 
@@ -69,8 +69,9 @@ impl Scene {
         }
         let overhang = self.layout.overhang();
         let span = |axis: usize, dots: Range<usize>| {
-            let pixel = |at: usize| (at * dot).saturating_sub(overhang[axis]);
-            pixel(dots.start)..pixel(dots.end).min(self.layout.size[axis])
+            let Range { start, end } = self.field[axis];
+            let pixel = |at: usize| (at * dot).saturating_sub(overhang[axis]).clamp(start, end);
+            pixel(dots.start)..pixel(dots.end)
         };
         for run in self.runs() {
             let xs = span(0, run.columns);

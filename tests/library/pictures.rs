@@ -251,6 +251,17 @@ fn a_following_camera_glides_at_the_speed_of_the_ship() {
 }
 
 #[test]
+fn the_border_of_a_travelling_crop_stands_still() {
+    let frames = history(Pattern::from_cells(GLIDER), 20);
+    let picture = Picture::new().cell_size(4).crop(Rect::new(0, 0, 2, 2));
+    let images = film(&picture, Camera::following(), &frames, &frames);
+    let border = |image: &Image| image.points(|pixel| pixel == image.pixels[0]);
+    assert_eq!(border(&images[0].0).len(), 24 * 24 - 8 * 8);
+    assert!(images.iter().all(|(image, _)| border(image) == border(&images[0].0)));
+    assert!(!images[20].0.lit().is_empty());
+}
+
+#[test]
 fn an_unrehearsed_animation_zooms_out_to_keep_the_pattern() {
     let frames = history(Pattern::from_cells(GLIDER), 400);
     let images = film(&Picture::new().size(64, 64), Camera::fixed(), &[], &frames);
