@@ -24,9 +24,11 @@ pub(crate) const MAX_EXPANDED_CELLS: i64 = 1_000_000_000;
 /// The most columns of occupied leaves side by side in a pattern that is written row by row.
 pub(crate) const MAX_OCCUPIED_COLUMNS: u64 = 1 << 24;
 
+/// A recursion of this many quadtree levels fits on the stack of any thread.
+pub(crate) const LEVELS_ON_ANY_STACK: u32 = 128;
+
 /// Runs `work`, which recurses once for each of `levels` quadtree levels, on a stack that holds it.
 pub(crate) fn with_stack_for<T: Send>(levels: u32, work: impl FnOnce() -> T + Send) -> T {
-    const LEVELS_ON_ANY_STACK: u32 = 128;
     const BYTES_PER_LEVEL: usize = 16 << 10;
     if levels <= LEVELS_ON_ANY_STACK {
         return work();

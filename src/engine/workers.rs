@@ -1,8 +1,13 @@
 //! An engine's threads, started when they are first worth having.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+
+/// How long a thread looks for work before it goes to sleep.
+const WAKEFULNESS: Duration = Duration::from_micros(300);
 
 #[derive(Clone)]
 pub(super) struct Workers {
@@ -19,14 +24,58 @@ impl Workers {
         self.threads
     }
 
-    /// Runs `work` on one of the threads, where rayon's iterators reach the others. Staying there
-    /// for many passes keeps them awake in between. `work` is told `false`, and must work alone, if
+    /// Runs `work` on one of the threads, where rayon's iterators reach the others. Those stay
+    /// awake from one pass to the next. `work` is told `false`, and must work alone, if
     /// the system would not start them.
     pub(super) fn enter<T: Send>(&self, work: impl FnOnce(bool) -> T + Send) -> T {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        match self.pool.get_or_init(start) {
-            Some(pool) => pool.install(|| work(true)),
+        match self.pool() {
+            Some(pool) => with_others_awake(pool, || work(true)),
             None => work(false),
         }
     }
+
+    /// Runs `work` on this thread, and meanwhile `help` on `helpers` others, if they can be started.
+    pub(super) fn alongside(
+        &self,
+        helpers: usize,
+        help: impl Fn(usize) + Sync,
+        work: impl FnOnce(),
+    ) {
+        let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else { return work() };
+        let help = &help;
+        pool.in_place_scope(|scope| {
+            (0..helpers).for_each(|helper| scope.spawn(move |_| help(helper)));
+            work();
+        });
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        self.pool.get_or_init(start).as_ref()
+    }
+}
+
+/// Left to themselves, rayon's threads doze off between two passes, and take longer to wake than a
+/// pass takes to run.
+fn with_others_awake<T: Send>(pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> T {
+    let is_done = AtomicBool::new(false);
+    pool.scope(|scope| {
+        let leader = rayon::current_thread_index();
+        let is_done = &is_done;
+        scope.spawn_broadcast(move |_, thread| {
+            let mut last_work = Instant::now();
+            while Some(thread.index()) != leader
+                && !is_done.load(Ordering::Relaxed)
+                && last_work.elapsed() < WAKEFULNESS
+            {
+                match rayon::yield_now() {
+                    Some(Yield::Executed) => last_work = Instant::now(),
+                    _ => std::hint::spin_loop(),
+                }
+            }
+        });
+        let result = work();
+        is_done.store(true, Ordering::Relaxed);
+        result
+    })
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::Simd;
 
-use super::{Logic, Summary, Vector, add};
+use super::{Logic, Summary, Vector};
 
 /// The birth and survival masks of Life.
 pub(super) const COUNTS: (u16, u16) = (0b1000, 0b1100);
@@ -15,13 +15,7 @@ pub(crate) struct Life;
 
 impl<S: Simd> Logic<S> for Life {
     #[inline(always)]
-    fn summarise(west: Vector<S>, centre: Vector<S>, east: Vector<S>) -> Summary<S> {
-        let (ones, twos) = add(west, centre, east);
-        [ones, twos, centre]
-    }
-
-    #[inline(always)]
-    fn step(&mut self, rows: [Summary<S>; 6], _odd: bool) -> [Vector<S>; 4] {
+    fn step(&self, rows: [Summary<S>; 6], _odd: bool) -> [Vector<S>; 4] {
         let [first, second] = step_pair(rows[0], rows[1], rows[2], rows[3]);
         let [third, fourth] = step_pair(rows[2], rows[3], rows[4], rows[5]);
         [first, second, third, fourth]

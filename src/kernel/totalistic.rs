@@ -1,79 +1,108 @@
 //! One circuit for every rule in which only the number of neighbours matters.
 //!
-//! It adds up the 3x3 block, and then evaluates the rule as a polynomial over GF(2) in the cell and
-//! the four bits of that total. The rule is in the coefficients, which are masks of all ones or
-//! all zeros, so no branch depends on it.
+//! It adds up the 3x3 block, and evaluates the rule as a polynomial over GF(2) in the twos, fours
+//! and eights of that total. Each coefficient is one of the sixteen functions of the cell and the
+//! total's lowest bit. Picking it is a branch, but one that goes the same way for a whole run.
 
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::Simd;
 
-use super::{LANES, Logic, Summary, Vector, add};
+use super::{Logic, Summary, Vector, add};
 
-/// For each parity, a coefficient for each product of the cell (bit 0 of the index) and the bits
-/// of the total (bits 1 to 4). A total is at most nine, so the eights meet no twos or fours.
-#[derive(Clone)]
-#[repr(align(32))]
-pub(crate) struct Totalistic([[[u32; LANES]; 20]; 2]);
+/// For each parity, the coefficients of 1, twos, fours, twos * fours, and eights. A total is at
+/// most nine, so the eights meet no twos or fours. A coefficient is a truth table, whose bit
+/// 2 * ones + cell is its value.
+pub(crate) struct Totalistic([[u8; 5]; 2]);
 
 impl Totalistic {
     /// From the birth and survival masks for even and for odd generations.
     pub(super) fn new(counts: [(u16, u16); 2]) -> Self {
         Self(counts.map(|(birth, survival)| {
-            let lives = |index: usize| {
-                let by_total = if index & 1 == 0 { birth } else { survival << 1 };
-                by_total >> (index / 2) & 1 == 1
-            };
-            std::array::from_fn(|product| {
-                let subsets = (0..=product).filter(|subset| subset & product == *subset);
-                let present = subsets.filter(|&subset| lives(subset)).count() % 2 == 1;
-                [if present { u32::MAX } else { 0 }; LANES]
-            })
+            let lives =
+                |total: u16, cell: u16| [birth, survival << 1][usize::from(cell)] >> total & 1;
+            let table =
+                |total: u16| (0..4).map(|at| (lives(total + at / 2, at % 2) as u8) << at).sum();
+            let [zero, two, four, six, eight]: [u8; 5] = [0, 2, 4, 6, 8].map(table);
+            [zero, zero ^ two, zero ^ four, zero ^ two ^ four ^ six, zero ^ eight]
         }))
     }
 }
 
-impl<S: Simd> Logic<S> for &Totalistic {
-    #[inline(always)]
-    fn summarise(west: Vector<S>, centre: Vector<S>, east: Vector<S>) -> Summary<S> {
-        let (ones, twos) = add(west, centre, east);
-        [ones, twos, centre]
-    }
+type Rows<S> = [Vector<S>; 4];
 
-    #[inline(always)]
-    fn step(&mut self, rows: [Summary<S>; 6], odd: bool) -> [Vector<S>; 4] {
-        let coefficients = &self.0[usize::from(odd)];
+/// Evaluates `$body` for each of the four rows.
+macro_rules! rows {
+    ($row:ident => $body:expr) => {
         [
-            evaluate(coefficients, rows[1], rows[2], rows[0]),
-            evaluate(coefficients, rows[2], rows[1], rows[3]),
-            evaluate(coefficients, rows[3], rows[4], rows[2]),
-            evaluate(coefficients, rows[4], rows[3], rows[5]),
+            {
+                let $row = 0;
+                $body
+            },
+            {
+                let $row = 1;
+                $body
+            },
+            {
+                let $row = 2;
+                $body
+            },
+            {
+                let $row = 3;
+                $body
+            },
         ]
+    };
+}
+
+impl<S: Simd> Logic<S> for Totalistic {
+    #[inline(always)]
+    fn step(&self, rows: [Summary<S>; 6], odd: bool) -> Rows<S> {
+        let [constant, of_twos, of_fours, of_both, of_eights] = self.0[usize::from(odd)];
+        // The two rows of a pair come first in their sums, so that the compiler shares that part.
+        let total =
+            rows!(y => total(rows[y / 2 * 2 + 1], rows[y / 2 * 2 + 2], rows[y + y % 2 * 2]));
+        let (cell, ones) = (rows!(y => rows[y + 1][2]), rows!(y => total[y][0]));
+        let sum = rows!(y => cell[y] & !cell[y]);
+        let sum = add_term(sum, rows!(y => !sum[y]), constant, cell, ones);
+        let sum = add_term(sum, rows!(y => total[y][1]), of_twos, cell, ones);
+        let sum = add_term(sum, rows!(y => total[y][2]), of_fours, cell, ones);
+        let sum = add_term(sum, rows!(y => total[y][1] & total[y][2]), of_both, cell, ones);
+        add_term(sum, rows!(y => total[y][3]), of_eights, cell, ones)
     }
 }
 
-/// The next state of the row `own`. The compiler shares its sum with `partner` between the two.
+/// The ones, twos, fours and eights of the sum of three rows.
 #[inline(always)]
-fn evaluate<S: Simd>(
-    coefficients: &[[u32; LANES]; 20],
-    own: Summary<S>,
-    partner: Summary<S>,
-    other: Summary<S>,
-) -> Vector<S> {
-    let (ones, carry) = add(own[0], partner[0], other[0]);
-    let (pairs, quads) = add(own[1], partner[1], other[1]);
-    let (twos, quad) = (pairs ^ carry, pairs & carry);
-    let (fours, eights) = (quads ^ quad, quads & quad);
-    let (cell, terms) = (own[2], coefficients.as_chunks::<4>().0);
-    let low = linear(&terms[0], cell, ones) ^ (twos & linear(&terms[1], cell, ones));
-    let high = linear(&terms[2], cell, ones) ^ (twos & linear(&terms[3], cell, ones));
-    low ^ (fours & high) ^ (eights & linear(&terms[4], cell, ones))
+fn total<S: Simd>(a: Summary<S>, b: Summary<S>, c: Summary<S>) -> [Vector<S>; 4] {
+    let (ones, carry) = add(a[0], b[0], c[0]);
+    let (pairs, quads) = add(a[1], b[1], c[1]);
+    let quad = pairs & carry;
+    [ones, pairs ^ carry, quads ^ quad, quads & quad]
 }
 
-/// The polynomial in `a` and `b` with these coefficients for 1, a, b and ab.
+/// `sum` plus `factor` times the function of `a` and `b` that has this truth table.
 #[inline(always)]
-fn linear<S: Simd>(terms: &[[u32; LANES]; 4], a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    let constant = Vector::from_slice(a.simd, &terms[0]);
-    let of_a = Vector::from_slice(a.simd, &terms[1]);
-    let of_b = Vector::from_slice(a.simd, &terms[2]);
-    let of_both = Vector::from_slice(a.simd, &terms[3]);
-    constant ^ (a & of_a) ^ (b & (of_b ^ (a & of_both)))
+fn add_term<S: Simd>(sum: Rows<S>, factor: Rows<S>, table: u8, a: Rows<S>, b: Rows<S>) -> Rows<S> {
+    macro_rules! term {
+        ($y:ident => $coefficient:expr) => {
+            rows!($y => sum[$y] ^ (factor[$y] & $coefficient))
+        };
+    }
+    match table % 16 {
+        0b0000 => sum,
+        0b0001 => term!(y => !(a[y] | b[y])),
+        0b0010 => term!(y => a[y] & !b[y]),
+        0b0011 => term!(y => !b[y]),
+        0b0100 => term!(y => b[y] & !a[y]),
+        0b0101 => term!(y => !a[y]),
+        0b0110 => term!(y => a[y] ^ b[y]),
+        0b0111 => term!(y => !(a[y] & b[y])),
+        0b1000 => term!(y => a[y] & b[y]),
+        0b1001 => term!(y => !(a[y] ^ b[y])),
+        0b1010 => term!(y => a[y]),
+        0b1011 => term!(y => !(b[y] & !a[y])),
+        0b1100 => term!(y => b[y]),
+        0b1101 => term!(y => !(a[y] & !b[y])),
+        0b1110 => term!(y => a[y] | b[y]),
+        _ => rows!(y => sum[y] ^ factor[y]),
+    }
 }

@@ -4,9 +4,9 @@
 //! shift away, and those above and below it are in other vectors, at the same lane for three rows
 //! in four. Each generation spoils one more ring of cells at the edge.
 
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{Simd, SimdBase, SimdFrom};
 
-use super::{Logic, Vector};
+use super::{LANES, Logic, Vector};
 
 pub(crate) const SIDE: usize = 32;
 
@@ -15,7 +15,7 @@ pub(crate) type Window<S> = [Vector<S>; 4];
 /// Steps `window` from a generation of parity `odd`.
 #[inline(always)]
 pub(crate) fn advance<S: Simd, L: Logic<S>>(
-    logic: &mut L,
+    logic: &L,
     mut window: Window<S>,
     generations: u32,
     mut odd: bool,
@@ -37,7 +37,9 @@ pub(crate) fn advance<S: Simd, L: Logic<S>>(
 /// The window with these rows, from the top.
 #[inline(always)]
 pub(crate) fn from_rows<S: Simd>(simd: S, rows: &[u32; SIDE]) -> Window<S> {
-    [0, 1, 2, 3].map(|vector| Vector::from_fn(simd, |lane| rows[4 * lane + vector]))
+    let lanes: [[u32; LANES]; 4] =
+        std::array::from_fn(|vector| std::array::from_fn(|lane| rows[4 * lane + vector]));
+    lanes.map(|lanes| Vector::simd_from(simd, lanes))
 }
 
 #[inline(always)]

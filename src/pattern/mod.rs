@@ -14,7 +14,7 @@ pub(crate) use builder::{Operation, TreeBuilder};
 pub(crate) use canvas::{Canvas, assemble};
 pub(crate) use cells::{Band, Cells, leaf_cells, set_bits};
 pub(crate) use placement::first_cell_on;
-pub(crate) use tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree};
+pub(crate) use tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Tree};
 
 use crate::error::printable;
 use crate::geometry::Rect;

@@ -29,6 +29,13 @@ impl Transitions {
         self.0[block / 64 % 8] >> (block % 64) & 1 == 1
     }
 
+    /// The same rule with x and y exchanged.
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_fn(|block| {
+            self.next((0..9).map(|at| (block >> at & 1) << (at % 3 * 3 + at / 3)).sum())
+        })
+    }
+
     /// The masks of [`Self::from_counts`], if only the number of neighbours matters.
     pub(crate) fn counts(&self) -> Option<(u16, u16)> {
         let mask = |centre: usize| {

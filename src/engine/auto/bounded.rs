@@ -5,6 +5,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::parked::Parked;
 use super::unbounded::Unbounded;
 use crate::engine::dense::Dense;
 use crate::engine::kind::Engine;
@@ -29,7 +30,7 @@ const PACKED_PER_SQUARE: f64 = 0.01;
 const PACKED_PER_EDGE_CELL: f64 = 10.0;
 const UNBOUNDED_PER_CELL: f64 = 0.5;
 /// A board that costs less than this goes to `packed` whatever is on it.
-const TRIFLE: f64 = 300.0;
+const TRIFLE: f64 = 500.0;
 
 pub(in crate::engine) struct Bounded {
     setup: Setup,
@@ -133,7 +134,7 @@ fn packed_cost(board: Board) -> f64 {
         Topology::Plane | Topology::Torus => 0.0,
         _ => 2.0 * (width + height),
     };
-    (width + 256.0) * height * PACKED_PER_SQUARE + edge_cells * PACKED_PER_EDGE_CELL
+    (width + 1024.0) * height * PACKED_PER_SQUARE + edge_cells * PACKED_PER_EDGE_CELL
 }
 
 impl Bounded {
@@ -183,12 +184,12 @@ impl Bounded {
     }
 
     fn move_on(&mut self, failed: Option<Route>) -> Result<()> {
-        let (cells, generation) = (self.cells(), self.generation().clone());
-        // The old engine goes first, so that the two are never in memory together.
-        self.inner = Box::new(Parked { cells: cells.clone(), generation: generation.clone() });
-        (self.offset, self.leg_end) = (Default::default(), Some(generation.clone()));
+        let parked = Parked::from(self);
+        self.inner = Box::new(parked.clone());
+        // Should the load fail, the next call finds a leg at its end on a route that is no choice.
+        (self.offset, self.leg_end) = (Default::default(), Some(parked.generation.clone()));
         self.route.engine = Engine::Tiles;
-        *self = Self::load_avoiding(failed, &cells, &generation, &self.setup)?;
+        *self = Self::load_avoiding(failed, &parked.cells, &parked.generation, &self.setup)?;
         Ok(())
     }
 }
@@ -242,29 +243,5 @@ impl Stepper for Bounded {
 
     fn fingerprint(&self) -> u64 {
         self.inner.fingerprint()
-    }
-}
-
-/// Cells that are between two engines.
-struct Parked {
-    cells: Cells,
-    generation: Int,
-}
-
-impl Stepper for Parked {
-    fn engine(&self) -> Engine {
-        Engine::Auto
-    }
-
-    fn generation(&self) -> &Int {
-        &self.generation
-    }
-
-    fn advance_to(&mut self, _: &Int, _: &Watch) -> Result<()> {
-        Ok(())
-    }
-
-    fn cells(&self) -> Cells {
-        self.cells.clone()
     }
 }

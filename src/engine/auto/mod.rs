@@ -2,7 +2,8 @@
 //! differ from run to run; the cells never do.
 
 mod bounded;
-mod meter;
+mod parked;
+mod runner;
 mod unbounded;
 
 pub(super) use bounded::Bounded;

@@ -1,138 +1,83 @@
 //! `auto` on the infinite board: a standing contest between `tiles` and `hashlife`.
 //!
-//! One of them is the champion and does the work. From time to time the other is given a copy of
-//! the cells and a short trial, and takes over if it goes faster. Each trial is longer than the
-//! last, and waits until the champion has run many times as long, so trials take a bounded share.
+//! One of them is the champion and does the work. Now and then the other, the rival, is given a
+//! copy of the cells and a trial, and takes over if it goes faster. A trial is held only when the
+//! rest of the run looks long enough to repay it, and after a lost one the champion runs for many
+//! times as long, so that trials take a bounded share of the time.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::meter::Meter;
-use crate::engine::hashlife::HashLife;
+use super::parked::Parked;
+use super::runner::{Held, Runner};
 use crate::engine::kind::Engine;
 use crate::engine::stepper::{Setup, Stepper, Watch};
-use crate::engine::tiles::Tiles;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::int::Int;
 use crate::pattern::Cells;
 
-/// The champion runs this many times as long as a lost trial took.
-const PATIENCE: f64 = 10.0;
-/// The shortest trial, in seconds.
-const SHORTEST_TRIAL: f64 = 0.3e-3;
+/// The least time between two reviews, and the shortest trial. All times here are in seconds.
+const MOMENT: f64 = 0.4e-3;
+/// After a lost trial the champion runs this many times as long: at first, and in the end.
+const PATIENCE: [f64; 2] = [4.0, 32.0];
+/// The rest of the run must look this many times as long as a trial.
+const STAKES: f64 = 30.0;
+/// With far more at stake, a trial may take this many warm-ups, or this long, to be sure.
+const THOROUGH: (f64, f64) = (8.0, 15e-3);
+/// What `hashlife` needs for each tile, to get through its first few steps and show its trend.
+const WARM_UP_PER_TILE: f64 = 4e-6;
 /// `tiles` cannot go faster than this, in generations a second, with anything awake.
 const TOP_TILES_RATE: f64 = 4e7;
-
-enum Contestant {
-    Tiles(Box<Tiles>),
-    HashLife(Box<HashLife>),
-}
-
-struct Runner {
-    engine: Contestant,
-    meter: Meter,
-}
 
 pub(in crate::engine) struct Unbounded {
     setup: Setup,
     champion: Runner,
-    /// The other engine: on trial, or ahead after a lost one, or `hashlife` keeping its results.
+    /// On trial, or ahead after a lost one, or `hashlife` keeping its results for the next.
     rival: Option<Runner>,
-    turn: Turn,
-    /// Seconds for which the champion has run since the last trial, or the rival in this one.
-    spent: f64,
-    /// Seconds for which the champion has run since it won.
-    reign: f64,
+    trial: Option<Trial>,
+    /// The champion's age at the next review.
+    next_review: f64,
+    patience: f64,
+    /// At the last review: the population under `tiles`, or the rate of `hashlife`.
+    trend: f64,
+    /// The generation at which an engine last ran out of memory.
+    outgrown_at: Option<Int>,
 }
 
-#[derive(Clone, Copy)]
-enum Turn {
-    Champion { seconds: f64 },
-    Rival { seconds: f64 },
+struct Trial {
+    /// The time that it took to hand the cells over.
+    entry: f64,
+    length: f64,
+    /// Up to this length it is doubled for as long as the rival keeps gathering speed.
+    longest: f64,
+    rate_to_beat: f64,
 }
 
-impl Contestant {
-    fn load(engine: Engine, cells: &Cells, generation: &Int, setup: &Setup) -> Result<Self> {
-        Ok(match engine {
-            Engine::Tiles => Self::Tiles(Box::new(Tiles::load(cells, generation, setup)?)),
-            _ => Self::HashLife(Box::new(HashLife::load(cells, generation, setup)?)),
-        })
-    }
-
-    fn stepper(&self) -> &dyn Stepper {
-        match self {
-            Self::Tiles(tiles) => &**tiles,
-            Self::HashLife(hashlife) => &**hashlife,
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Tiles(tiles) => tiles.bytes(),
-            Self::HashLife(hashlife) => hashlife.bytes(),
-        }
-    }
-}
-
-impl Runner {
-    fn new(engine: Contestant) -> Self {
-        Self { engine, meter: Meter::default() }
-    }
-
-    fn generation(&self) -> &Int {
-        self.engine.stepper().generation()
-    }
-
-    /// Runs for about `seconds`, or one step of `hashlife`, and returns the seconds taken.
-    fn run(&mut self, target: &Int, watch: &Watch, seconds: f64, memory: usize) -> Result<f64> {
-        let (started, before) = (Instant::now(), self.generation().clone());
-        let watch = watch.pausing_by(started + Duration::from_secs_f64(seconds.clamp(0.0, 1.0)));
-        match &mut self.engine {
-            Contestant::Tiles(tiles) => {
-                tiles.set_memory(memory);
-                tiles.advance_to(target, &watch)?;
-            }
-            Contestant::HashLife(hashlife) => {
-                hashlife.set_memory(memory);
-                hashlife.advance_to(&(hashlife.next_step(target) + &before), &watch)?;
-            }
-        }
-        let taken = started.elapsed().as_secs_f64();
-        self.meter.record(&(self.generation() - before), taken);
-        Ok(taken)
-    }
-}
-
-/// The engine that is not `engine`.
-fn other(engine: Engine) -> Engine {
-    if engine == Engine::Tiles { Engine::HashLife } else { Engine::Tiles }
-}
-
-/// About how many seconds it takes to load `cells` into `tiles`.
-fn seconds_to_tile(cells: &Cells) -> f64 {
+/// About how long it takes to load `cells` into `tiles`.
+fn time_to_tile(cells: &Cells) -> f64 {
     let tree = cells.tree();
-    tree.occupied_squares(4) as f64 * 0.2e-6 + tree.occupied_squares(8) as f64 * 15e-6
+    tree.occupied_squares(4) as f64 * 0.15e-6 + tree.occupied_squares(8) as f64 * 15e-6
 }
 
 impl Unbounded {
     pub(in crate::engine) fn load(cells: &Cells, generation: &Int, setup: &Setup) -> Result<Self> {
         // Tiles start at full speed, unless the pattern is far larger laid out than as a tree.
-        let first = match seconds_to_tile(cells) < 1e-3 + cells.tree().node_count() as f64 * 0.5e-6
-        {
-            true => Engine::Tiles,
-            false => Engine::HashLife,
+        let order = match time_to_tile(cells) < 1e-3 + cells.tree().node_count() as f64 * 0.5e-6 {
+            true => [Engine::Tiles, Engine::HashLife],
+            false => [Engine::HashLife, Engine::Tiles],
         };
-        let load = |engine| Contestant::load(engine, cells, generation, setup);
-        let engine = load(first).or_else(|_| load(other(first)));
-        let champion = Runner::new(engine.map_err(|_| setup.out_of_memory(Engine::Auto))?);
-        let trial = SHORTEST_TRIAL + cells.tree().node_count() as f64 * 0.1e-6;
+        let champion = order
+            .into_iter()
+            .find_map(|engine| Runner::load(engine, cells, generation, setup).ok());
         Ok(Self {
             setup: setup.clone(),
-            champion,
+            champion: champion.ok_or_else(|| setup.out_of_memory(Engine::Auto))?,
             rival: None,
-            turn: Turn::Champion { seconds: PATIENCE * trial },
-            spent: 0.0,
-            reign: 0.0,
+            trial: None,
+            next_review: MOMENT,
+            patience: PATIENCE[0],
+            trend: if order[0] == Engine::Tiles { cells.population().to_f64() } else { 0.0 },
+            outgrown_at: None,
         })
     }
 
@@ -140,112 +85,127 @@ impl Unbounded {
     fn front(&self) -> &dyn Stepper {
         let ahead =
             self.rival.as_ref().filter(|rival| rival.generation() > self.champion.generation());
-        ahead.unwrap_or(&self.champion).engine.stepper()
+        ahead.unwrap_or(&self.champion).stepper()
     }
 
     fn memory_beside(&self, runner: Option<&Runner>) -> usize {
-        self.setup.memory.saturating_sub(runner.map_or(0, |runner| runner.engine.bytes()))
+        self.setup.memory.saturating_sub(runner.map_or(0, Runner::bytes))
     }
 
-    fn take_turn(&mut self, target: &Int, watch: &Watch) -> Result<()> {
-        match self.turn {
-            Turn::Champion { seconds } if self.spent >= seconds => self.start_trial(target),
-            Turn::Champion { seconds } => {
-                let memory = self.memory_beside(self.rival.as_ref());
-                let slice = (seconds - self.spent).min(seconds / 4.0);
-                match self.champion.run(target, watch, slice, memory) {
-                    Ok(taken) => {
-                        (self.spent, self.reign) = (self.spent + taken, self.reign + taken)
-                    }
-                    Err(_) => return self.recover(),
-                }
-                self.drop_spent_rival();
-            }
-            Turn::Rival { seconds } => {
-                let (memory, slice) = (
-                    self.memory_beside(Some(&self.champion)),
-                    (seconds - self.spent).min(seconds / 4.0),
-                );
-                let taken = self
-                    .rival
-                    .as_mut()
-                    .and_then(|rival| rival.run(target, watch, slice, memory).ok());
-                self.spent += taken.unwrap_or(seconds);
-                self.judge_trial(seconds);
-            }
+    fn run_champion(&mut self, target: &Int, watch: &Watch) -> Result<()> {
+        let (age, memory) = (self.champion.age, self.memory_beside(self.rival.as_ref()));
+        let slice = (self.next_review - age).min(MOMENT + age / 8.0);
+        if !self.champion.run(target, watch, slice, memory) {
+            return self.make_room();
         }
+        // A rival that has fallen behind goes, unless it has results to keep in little memory.
+        self.rival.take_if(|rival| {
+            let is_useful =
+                matches!(rival.held, Held::HashLife(_)) && rival.bytes() <= self.setup.memory / 4;
+            !is_useful && rival.generation() <= self.champion.generation()
+        });
         Ok(())
     }
 
-    fn start_trial(&mut self, target: &Int) {
-        let (started, seconds) =
-            (Instant::now(), (self.reign / PATIENCE / 2.0).max(SHORTEST_TRIAL));
-        let rate = self.champion.meter.rate();
-        let ends_soon = (target - self.generation()).to_f64() < rate * seconds;
-        let challenger = other(self.champion.engine.stepper().engine());
-        let hopeless = challenger == Engine::Tiles && rate > TOP_TILES_RATE;
-        let is_behind = self.champion.generation() < self.generation();
-        let _ = ends_soon;
-        let entered = !hopeless && !is_behind && self.enter(challenger, seconds);
-        self.spent = started.elapsed().as_secs_f64();
-        self.turn = Turn::Rival { seconds: seconds + self.spent };
-        if !entered {
-            self.end_trial(seconds);
+    /// Starts a trial, if one is worth its time.
+    fn review(&mut self, target: &Int) {
+        let (age, rate) = (self.champion.age, self.champion.rate());
+        self.next_review = MOMENT + age * 1.2;
+        // The caller may well ask for more afterwards, so the run is taken to be at most half done.
+        let rest = ((target - self.generation()).to_f64() / rate).max(age);
+        let mut length = MOMENT.max(age / PATIENCE[1]);
+        let is_promising = match &self.champion.held {
+            Held::Tiles(tiles) => {
+                let warm_up = tiles.occupied_tiles() as f64 * WARM_UP_PER_TILE;
+                let thorough = (THOROUGH.0 * warm_up).max(THOROUGH.1);
+                length = length.max(warm_up).max(thorough.min(rest / (4.0 * STAKES)));
+                // A pattern that is burning down is chaotic, and soon cheaper than it is now.
+                let mut is_burning = || {
+                    let population = tiles.population().to_f64();
+                    population < 0.995 * std::mem::replace(&mut self.trend, population)
+                };
+                age >= warm_up / 4.0
+                    && rest >= STAKES * length
+                    && (age >= STAKES * warm_up || !is_burning())
+            }
+            _ => rate < TOP_TILES_RATE && rate < 1.1 * std::mem::replace(&mut self.trend, rate),
+        };
+        if is_promising
+            && rest >= STAKES * length
+            && self.champion.generation() == self.generation()
+        {
+            self.start_trial(length, rest / 4.0);
         }
     }
 
-    /// Gives the cells to the rival, if it can take them in about `seconds`.
-    fn enter(&mut self, challenger: Engine, seconds: f64) -> bool {
-        let (cells, generation) = (self.front().cells(), self.generation().clone());
+    fn start_trial(&mut self, length: f64, longest: f64) {
+        let started = Instant::now();
+        let Parked { cells, generation } = Parked::from(self.champion.stepper());
         let setup =
             Setup { memory: self.memory_beside(Some(&self.champion)), ..self.setup.clone() };
-        let engine = match self.rival.take().map(|rival| rival.engine) {
-            Some(Contestant::HashLife(mut hashlife)) => {
+        let load = |engine| Runner::load(engine, &cells, &generation, &setup).ok();
+        self.rival = match (&self.champion.held, self.rival.take().map(|rival| rival.held)) {
+            (Held::Tiles(_), Some(Held::HashLife(mut hashlife))) => {
                 hashlife.set_memory(setup.memory);
-                hashlife.replace(&cells, &generation).map(|()| Contestant::HashLife(hashlife)).ok()
+                hashlife
+                    .replace(&cells, &generation)
+                    .ok()
+                    .map(|()| Runner::new(Held::HashLife(hashlife)))
             }
-            _ if challenger == Engine::Tiles && seconds_to_tile(&cells) > seconds => None,
-            _ => Contestant::load(challenger, &cells, &generation, &setup).ok(),
+            (Held::Tiles(_), _) => load(Engine::HashLife),
+            _ => (time_to_tile(&cells) <= 2.0 * length).then(|| load(Engine::Tiles)).flatten(),
         };
-        self.rival = engine.map(Runner::new);
-        self.rival.is_some()
+        let entry = started.elapsed().as_secs_f64();
+        self.trial = Some(Trial { entry, length, longest, rate_to_beat: 0.0 });
     }
 
-    fn judge_trial(&mut self, seconds: f64) {
-        match &mut self.rival {
-            Some(rival) if rival.meter.rate() > 1.25 * self.champion.meter.rate() => {
-                std::mem::swap(rival, &mut self.champion);
-                self.reign = 0.0;
-                self.end_trial(seconds);
-            }
-            _ if self.spent >= seconds => self.end_trial(seconds),
-            _ => {}
+    fn run_trial(&mut self, mut trial: Trial, target: &Int, watch: &Watch) {
+        let memory = self.memory_beside(Some(&self.champion));
+        let Some(rival) = &mut self.rival else { return self.end_trial(trial.entry) };
+        let fits = rival.run(target, watch, MOMENT / 4.0 + rival.age / 8.0, memory);
+        let is_hashlife = matches!(rival.held, Held::HashLife(_));
+        // `hashlife` tends to gather speed, and loses it when it has to start again.
+        if fits && rival.rate() > self.champion.rate() * if is_hashlife { 1.2 } else { 2.0 } {
+            std::mem::swap(rival, &mut self.champion);
+            self.trend = 0.0;
+            return self.end_trial(trial.entry + self.champion.age);
+        }
+        if trial.rate_to_beat == 0.0 {
+            trial.rate_to_beat = 2.0 * rival.rate();
+        }
+        if rival.age >= trial.length && is_hashlife && rival.rate() > trial.rate_to_beat {
+            (trial.length, trial.rate_to_beat) =
+                ((2.0 * trial.length).min(trial.longest), 1.4 * rival.rate());
+        }
+        match trial.entry + rival.age {
+            cost if rival.age >= trial.length || !fits => self.end_trial(cost),
+            _ => self.trial = Some(trial),
         }
     }
 
-    fn end_trial(&mut self, seconds: f64) {
-        self.turn = Turn::Champion { seconds: PATIENCE * self.spent.max(seconds) };
-        self.spent = 0.0;
+    fn end_trial(&mut self, cost: f64) {
+        self.next_review = (self.champion.age + self.patience * cost).max(1.5 * self.champion.age);
+        self.patience = (2.0 * self.patience).min(PATIENCE[1]);
     }
 
-    /// Frees a rival that has fallen behind, unless it has results to keep, in little memory.
-    fn drop_spent_rival(&mut self) {
-        self.rival.take_if(|rival| {
-            let is_useful = matches!(rival.engine, Contestant::HashLife(_))
-                && rival.engine.bytes() <= self.setup.memory / 4;
-            !is_useful && rival.generation() <= self.champion.generation()
-        });
-    }
-
-    /// The champion has run out of memory: frees the rival's, or else tries the other engine.
-    fn recover(&mut self) -> Result<()> {
+    /// The champion has run out of memory: frees the rival's, or else changes engine for good.
+    fn make_room(&mut self) -> Result<()> {
         if let Some(rival) = self.rival.take() {
             if rival.generation() > self.champion.generation() {
                 self.champion = rival;
             }
             return Ok(());
         }
-        Err(self.setup.out_of_memory(Engine::Auto))
+        let parked = Parked::from(self.champion.stepper());
+        let is_stuck = self.outgrown_at.replace(parked.generation.clone()).as_ref()
+            == Some(&parked.generation);
+        let other =
+            if self.engine() == Engine::HashLife { Engine::Tiles } else { Engine::HashLife };
+        self.champion = Runner::new(Held::Parked(parked.clone()));
+        let loaded = (!is_stuck)
+            .then(|| Runner::load(other, &parked.cells, &parked.generation, &self.setup).ok());
+        self.champion = loaded.flatten().ok_or_else(|| self.setup.out_of_memory(Engine::Auto))?;
+        Ok(())
     }
 }
 
@@ -260,7 +220,11 @@ impl Stepper for Unbounded {
 
     fn advance_to(&mut self, target: &Int, watch: &Watch) -> Result<()> {
         while self.generation() < target {
-            self.take_turn(target, watch)?;
+            match self.trial.take() {
+                Some(trial) => self.run_trial(trial, target, watch),
+                None if self.champion.age >= self.next_review => self.review(target),
+                None => self.run_champion(target, watch)?,
+            }
             if watch.is_due() {
                 break;
             }

@@ -5,9 +5,10 @@
 
 use std::io;
 
-use super::node::{self, Bitmap, Branch, Id, LEAF, MOST_RECORDS, REUSED, UNKNOWN};
-use super::recursion::Leap;
+use super::leap::Leap;
+use super::node::{self, Bitmap, Branch, Id, LEAF, MOST_RECORDS};
 use super::store::{Store, bytes_for};
+use super::table::{BLOCK, Record};
 
 /// The share of the budget, in percent, that useful results may fill after a collection.
 const USEFUL: usize = 45;
@@ -34,7 +35,7 @@ impl Marks {
             if id != 0 && std::mem::replace(&mut self.kept[kind][number], 1) == 0 {
                 self.counts[kind] += 1;
                 if kind == 0 {
-                    self.pending.extend(branches[number].children);
+                    self.pending.extend(branches[number].key());
                 }
             }
         }
@@ -70,8 +71,10 @@ pub(super) fn collect(
     leap: &mut Leap,
     wanted: usize,
 ) -> io::Result<bool> {
-    let (lens, budget) = (store.lens(), store.budget);
-    let (branches, leaves) = (store.branches.unindexed()?, store.leaves.unindexed()?);
+    let (lens, budget, wanted) = (store.lens(), store.budget, wanted + BLOCK);
+    store.branches.drop_index()?;
+    store.leaves.drop_index()?;
+    let (branches, leaves) = (store.branches.records(), store.leaves.records());
     let mut marks =
         Marks { kept: lens.map(|len| vec![0; len]), counts: [1; 2], pending: Vec::new() };
     marks.keep(branches, *root);
@@ -86,7 +89,10 @@ pub(super) fn collect(
     let fits = !fills(&marks, ESSENTIAL);
     for reused_only in [true, false] {
         for (square, branch) in branches.iter().enumerate().rev() {
-            if branch.result != UNKNOWN && (branch.result & REUSED != 0 || !reused_only) {
+            if branch.result().is_some()
+                && branch.key() != [0; 4]
+                && (branch.was_reused() || !reused_only)
+            {
                 if fills(&marks, USEFUL) {
                     break;
                 }
@@ -98,15 +104,13 @@ pub(super) fn collect(
     marks.assign_numbers();
     for old in 1..lens[0] {
         if let Some(new) = marks.renamed(old as Id) {
-            let branch = branches[old];
-            branches[new as usize] = Branch {
-                children: branch.children.map(|child| marks.renamed(child).unwrap_or(0)),
-                result: branch.result().and_then(|result| marks.renamed(result)).unwrap_or(UNKNOWN),
-            };
+            let (children, result) = (branches[old].key(), branches[old].result());
+            branches[new as usize].reset(children.map(|child| marks.renamed(child).unwrap_or(0)));
+            branches[new as usize].set_result(result.and_then(|result| marks.renamed(result)));
         }
     }
     for (old, &new) in marks.kept[1].iter().enumerate().filter(|(_, new)| **new != 0) {
-        leaves[new as usize] = leaves[old];
+        leaves[new as usize].copy_from(&leaves[old]);
     }
     *root = marks.renamed(*root).unwrap_or(0);
     let rename = |(square, result): (Id, Id)| marks.renamed(square).zip(marks.renamed(result));
@@ -124,9 +128,9 @@ pub(super) fn collect(
     let capacities =
         [0, 1].map(|kind| (needed[kind] + (lens[kind] as f64 * share) as usize).min(MOST_RECORDS));
     let reserves = [store.reserve::<Branch>(capacities[0]), store.reserve::<Bitmap>(capacities[1])];
-    store.branches.truncate(needed[0] - wanted, reserves[0])?;
-    store.leaves.truncate(needed[1] - wanted, reserves[1])?;
-    store.branches.reindex(capacities[0], reserves[0])?;
-    store.leaves.reindex(capacities[1], reserves[1])?;
+    store.branches.relocate(needed[0] - wanted, reserves[0])?;
+    store.leaves.relocate(needed[1] - wanted, reserves[1])?;
+    store.branches.reindex(capacities[0], reserves[0], &store.workers)?;
+    store.leaves.reindex(capacities[1], reserves[1], &store.workers)?;
     Ok(fits)
 }

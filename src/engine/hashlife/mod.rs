@@ -8,24 +8,32 @@
 //! Leaves are 16x16, so four of them are the kernel's window. A branch is 20 bytes.
 
 mod collect;
+mod descent;
+mod leap;
 mod node;
-mod recursion;
+mod slab;
+mod solver;
 mod store;
 mod table;
 
 use std::io;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 
 use fearless_simd::dispatch;
 
+use self::descent::{BASE_LEVEL, Descent, HEADROOM, Team};
+use self::leap::Leap;
 use self::node::Id;
-use self::recursion::{BASE_LEVEL, Leap, RECORDS_PER_SQUARE, Recursion};
+use self::solver::Solver;
 use self::store::Store;
 use super::kind::Engine;
 use super::stepper::{Setup, Stepper, Watch};
+use super::workers::Workers;
 use crate::error::Result;
 use crate::int::Int;
 use crate::kernel::Kernel;
-use crate::limits::with_stack_for;
+use crate::limits::{LEVELS_ON_ANY_STACK, with_stack_for};
 use crate::pattern::Cells;
 
 /// The first step is the longest that the base case takes, since a shorter one costs as much.
@@ -33,6 +41,10 @@ const FIRST_EXPONENT: u32 = 3;
 /// Steps stop doubling once one takes this many squares, about half a second, and an eighth of all
 /// the work so far. An interrupt loses the step in progress, and so never much of the run.
 const LONG_STEP: usize = 2_000_000;
+/// Other threads join a step once it, or the one before, has taken this many squares.
+const WORTH_SHARING: usize = 4000;
+/// One for each corner of a square.
+const MOST_THREADS: usize = 4;
 /// The bytes of an entry in [`Leap::results`], with the table's slack and its growth.
 const LEAP_RESULT_BYTES: usize = 32;
 
@@ -53,6 +65,7 @@ pub(super) struct HashLife {
     /// Squares computed in the step in progress, and in all before it.
     step_work: usize,
     earlier_work: usize,
+    last_step_work: usize,
 }
 
 /// How an attempt at a step ended.
@@ -64,7 +77,11 @@ enum Attempt {
 
 impl HashLife {
     pub(super) fn load(cells: &Cells, generation: &Int, setup: &Setup) -> Result<Self> {
-        let store = Store::new(store_budget(setup.memory), setup.simd);
+        let store = Store::new(
+            store_budget(setup.memory),
+            Workers::new(setup.threads.min(MOST_THREADS)),
+            setup.simd,
+        );
         let mut engine = Self {
             store: store.map_err(|_| setup.out_of_memory(Engine::HashLife))?,
             kernel: Kernel::new(&setup.rule, setup.simd),
@@ -78,6 +95,7 @@ impl HashLife {
             leap: Leap::default(),
             step_work: 0,
             earlier_work: 0,
+            last_step_work: 0,
         };
         engine.replace(cells, generation)?;
         Ok(engine)
@@ -116,8 +134,7 @@ impl HashLife {
         self.kernel.alternates && self.generation.is_odd()
     }
 
-    /// The generations in the next step towards `target`.
-    pub(super) fn next_step(&self, target: &Int) -> Int {
+    fn next_step(&self, target: &Int) -> Int {
         if self.starts_odd() {
             return 1.into();
         }
@@ -135,6 +152,7 @@ impl HashLife {
             self.exponent = self.exponent.saturating_sub(1);
         }
         self.earlier_work += work;
+        self.last_step_work = work;
     }
 
     fn run(&mut self, target: &Int, watch: &Watch) -> io::Result<bool> {
@@ -161,8 +179,14 @@ impl HashLife {
         self.leap.aim(generations, self.starts_odd());
         // The cells must lie in the middle quarter, with a margin that light cannot cross in time.
         let lowest = (generations - 1).bits() as u32 + 3;
-        let headroom = (self.level.max(lowest) as usize + 4) * RECORDS_PER_SQUARE;
-        let wanted = 2 * headroom;
+        let deepest = self.level.max(lowest) + 4;
+        let is_long = self.step_work.max(self.last_step_work) >= WORTH_SHARING;
+        let threads =
+            if is_long && deepest <= LEVELS_ON_ANY_STACK { self.store.workers.count() } else { 1 };
+        // Enough to frame the root, and then to get somewhere.
+        let wanted = 6 * deepest as usize + 2 * threads * HEADROOM;
+        self.leap.most_results =
+            self.store.budget / 6 / LEAP_RESULT_BYTES / threads + 32 * deepest as usize;
         if !self.make_room(wanted, &[], false)? {
             return Ok(Attempt::DoesNotFit);
         }
@@ -171,37 +195,46 @@ impl HashLife {
             self.expand();
         }
         loop {
-            let most_leap_results = self.store.budget / 6 / LEAP_RESULT_BYTES + headroom;
-            let (result, work, in_progress) = dispatch!(self.kernel.simd, simd => {
-                let mut recursion = Recursion {
-                    simd,
-                    circuit: &self.kernel.circuit,
-                    branches: self.store.branches.view(),
-                    leaves: self.store.leaves.view(),
-                    leap: &mut self.leap,
-                    watch,
-                    headroom,
-                    most_leap_results,
-                    credit: 0,
-                    work: 0,
-                    in_progress: Vec::new(),
-                };
-                let result = recursion.leap(self.root, self.level);
-                (result, recursion.work - recursion.credit, recursion.in_progress)
-            });
+            let (result, work, in_progress) = self.descend(watch, threads);
             self.step_work += work;
             if let Some(result) = result {
                 self.zoom_in(result);
                 self.generation += generations;
                 return Ok(Attempt::Done);
             }
-            if !self.make_room(wanted, &in_progress, self.leap.results.len() > most_leap_results)? {
+            if !self.make_room(wanted, &in_progress, self.leap.is_full())? {
                 return Ok(Attempt::DoesNotFit);
             }
             if work > 0 && watch.is_due() {
                 return Ok(Attempt::Paused);
             }
         }
+    }
+
+    /// Runs the recursion from the root. Returns its result, the squares that it took on all threads,
+    /// and those that were in progress if it unwound.
+    fn descend(&mut self, watch: &Watch, threads: usize) -> (Option<Id>, usize, Vec<Id>) {
+        let (store, circuit) = (&self.store, &*self.kernel.circuit);
+        let team = Team { store, circuit, watch, threads, is_over: false.into(), idle: 0.into() };
+        let report = Mutex::new((None, 0, Vec::new()));
+        let run = |thread: usize, leap: &mut Leap| {
+            dispatch!(self.kernel.simd, simd => {
+                let mut solver = Solver::new(Descent::new(simd, &team, thread));
+                let result = leap.advance(&mut solver, self.root, self.level);
+                team.is_over.fetch_or(thread == 0, Ordering::Relaxed);
+                let mut report = report.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                report.0 = report.0.or(result);
+                report.1 += solver.descent.work;
+                report.2.append(&mut solver.descent.in_progress);
+            });
+        };
+        let count = self.leap.without_results();
+        self.store.workers.alongside(
+            threads - 1,
+            |helper| run(helper + 1, &mut count.without_results()),
+            || run(0, &mut self.leap),
+        );
+        report.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     /// Grows the store, or else collects it. `false` if neither leaves room to work in.

@@ -7,7 +7,8 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::node::{self, Bitmap, Branch, Id, LEAF, MOST_RECORDS};
-use super::table::{Record, Table};
+use super::table::{BLOCK, Record, Table};
+use crate::engine::workers::Workers;
 use crate::pattern::{LEAF_LEVEL, NodeId, Tree};
 
 pub(super) struct Store {
@@ -15,6 +16,7 @@ pub(super) struct Store {
     pub(super) leaves: Table<Bitmap>,
     /// The most bytes for the two tables.
     pub(super) budget: usize,
+    pub(super) workers: Workers,
     simd: fearless_simd::Level,
 }
 
@@ -26,8 +28,12 @@ pub(super) fn bytes_for([branches, leaves]: [usize; 2]) -> usize {
 }
 
 impl Store {
-    pub(super) fn new(budget: usize, simd: fearless_simd::Level) -> io::Result<Self> {
-        Ok(Self { branches: Table::new(8)?, leaves: Table::new(8)?, budget, simd })
+    pub(super) fn new(
+        budget: usize,
+        workers: Workers,
+        simd: fearless_simd::Level,
+    ) -> io::Result<Self> {
+        Ok(Self { branches: Table::new()?, leaves: Table::new()?, budget, workers, simd })
     }
 
     pub(super) fn lens(&self) -> [usize; 2] {
@@ -42,7 +48,8 @@ impl Store {
     /// budget does not allow that.
     pub(super) fn make_room(&mut self, wanted: [usize; 2]) -> io::Result<bool> {
         /// Below this many records, rebuilding an index costs more than a sparse one does.
-        const SMALL: usize = 1 << 18;
+        const SMALL: usize = 1 << 20;
+        let wanted = wanted.map(|wanted| wanted + BLOCK);
         let (lens, mut capacities) = (self.lens(), self.capacities());
         let short = [0, 1].map(|kind| lens[kind] + wanted[kind] > capacities[kind]);
         for kind in (0..2).filter(|&kind| short[kind]) {
@@ -60,10 +67,18 @@ impl Store {
             capacities[kind] += growth;
         }
         if short[0] {
-            self.branches.reindex(capacities[0], self.reserve::<Branch>(capacities[0]))?;
+            self.branches.reindex(
+                capacities[0],
+                self.reserve::<Branch>(capacities[0]),
+                &self.workers,
+            )?;
         }
         if short[1] {
-            self.leaves.reindex(capacities[1], self.reserve::<Bitmap>(capacities[1]))?;
+            self.leaves.reindex(
+                capacities[1],
+                self.reserve::<Bitmap>(capacities[1]),
+                &self.workers,
+            )?;
         }
         Ok(true)
     }
@@ -80,28 +95,25 @@ impl Store {
     }
 
     pub(super) fn children(&self, square: Id) -> [Id; 4] {
-        self.branches.records()[square as usize].children
+        self.branches.records()[square as usize].key()
     }
 
     /// The branch with these children. There must be room for it.
     pub(super) fn join(&mut self, children: [Id; 4]) -> Id {
-        let branch = Branch::new(children);
-        dispatch!(self.simd, simd => self.branches.view().intern(simd, branch, branch.hash()))
+        dispatch!(self.simd, simd => self.branches.view(false).intern(simd, children))
     }
 
     /// Copies a tree in, and returns its root. There must be room for its nodes.
     pub(super) fn import(&mut self, tree: &Tree) -> Id {
-        let (mut branches, mut leaves) = (self.branches.view(), self.leaves.view());
+        let (mut branches, mut leaves) = (self.branches.view(false), self.leaves.view(false));
         tree.fold(
             |leaf| {
-                let bitmap = Bitmap::from_leaf(leaf);
-                node::leaf_id(
-                    dispatch!(self.simd, simd => leaves.intern(simd, bitmap, bitmap.hash())),
-                )
+                let bitmap = node::from_leaf(leaf);
+                node::leaf_id(dispatch!(self.simd, simd => leaves.intern(simd, bitmap)))
             },
             |_, children| {
-                let branch = Branch::new(children.map(|child| *child));
-                dispatch!(self.simd, simd => branches.intern(simd, branch, branch.hash()))
+                let children = children.map(|child| *child);
+                dispatch!(self.simd, simd => branches.intern(simd, children))
             },
         )
     }
@@ -126,7 +138,10 @@ impl Store {
         levels.reverse();
         let leaves = self.leaves.records();
         Tree::from_levels(
-            squares.iter().map(|leaf| leaves[(leaf & !LEAF) as usize].to_leaf()).collect(),
+            squares
+                .iter()
+                .map(|leaf| node::to_leaf(leaves[(leaf & !LEAF) as usize].key()))
+                .collect(),
             levels,
         )
     }

@@ -1,4 +1,4 @@
-//! A store that holds each record once, and finds it again by its contents.
+//! A store that holds each record once, and finds it again by its contents, on any thread.
 //!
 //! Records lie in order of creation, so those made together share cache lines. The index is open
 //! addressing over buckets of eight entries, which one vector comparison searches. An entry is a
@@ -6,133 +6,135 @@
 //! reads a record other than the right one.
 
 use std::io;
-use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use bytemuck::Pod;
-use fearless_simd::{Simd, SimdBase, SimdMask, u32x8};
-use memmap2::MmapMut;
+use bytemuck::Zeroable;
+use fearless_simd::{Bytes, Simd, SimdBase, SimdMask, u32x8, u64x4};
 
-type Bucket = [u32; 8];
+use super::slab::{Slab, prefetch};
+use crate::engine::workers::Workers;
+
+/// Eight entries, two to a word, filled from the first.
+type Bucket = [AtomicU64; 4];
 /// The records in a bucket, on average, when the index counts as full.
 const LOAD: usize = 5;
 /// Set in every entry, so that zero means a vacancy.
 const TAKEN: u32 = 1 << 31;
+/// A thread claims this many records at a time. Those that it does not use stay blank.
+pub(super) const BLOCK: usize = 128;
 
-pub(super) trait Record: Pod {
-    fn hash(&self) -> u64;
-    /// Whether the two have the same contents, whatever has been learnt about them.
-    fn matches(&self, other: &Self) -> bool;
-}
+pub(super) trait Record: Zeroable + Sync {
+    /// What a record is known by. The default is the blank record, which is number 0.
+    type Key: Copy + Default + Eq;
 
-/// Zeroed memory straight from the system, which costs nothing until it is touched.
-struct Slab<T> {
-    map: MmapMut,
-    items: PhantomData<T>,
-}
-
-impl<T: Pod> Slab<T> {
-    fn new(len: usize) -> io::Result<Self> {
-        let map = MmapMut::map_anon(len.max(1).saturating_mul(size_of::<T>()))?;
-        // Look-ups land at random, and with small pages most of them would miss the TLB.
-        #[cfg(target_os = "linux")]
-        if map.len() >= 2 << 20 {
-            let _ = map.advise(memmap2::Advice::HugePage);
-        }
-        Ok(Self { map, items: PhantomData })
-    }
-
-    fn items(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
-    }
-
-    fn items_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
-    }
+    fn hash(key: &Self::Key) -> u64;
+    fn key(&self) -> Self::Key;
+    fn has_key(&self, key: &Self::Key) -> bool;
+    /// Makes this a new record.
+    fn reset(&self, key: Self::Key);
+    fn copy_from(&self, other: &Self);
 }
 
 pub(super) struct Table<T> {
     records: Slab<T>,
-    len: usize,
     buckets: Slab<Bucket>,
+    len: Apart<AtomicUsize>,
 }
 
-/// A table borrowed for look-ups and additions, during which it cannot grow.
+/// On a cache line of its own, since the threads write to it.
+#[repr(align(128))]
+struct Apart<T>(T);
+
+/// One thread's access to a table, during which it cannot grow.
 pub(super) struct View<'a, T> {
-    pub(super) records: &'a mut [T],
-    len: &'a mut usize,
-    buckets: &'a mut [Bucket],
+    pub(super) records: &'a [T],
+    buckets: &'a [Bucket],
+    len: &'a AtomicUsize,
+    claimed: Range<usize>,
     /// The bits of an entry that hold the record's number.
     number_mask: u32,
+    is_shared: bool,
+    /// Those of the keys in hand.
+    hashes: Vec<u64>,
 }
 
 impl<T: Record> Table<T> {
     /// The bytes that each record of capacity costs.
     pub(super) const BYTES: usize = size_of::<T>() + size_of::<Bucket>().div_ceil(LOAD);
 
-    /// A table whose record 0 is all zeros.
-    pub(super) fn new(capacity: usize) -> io::Result<Self> {
-        let mut table = Self { records: Slab::new(1)?, len: 1, buckets: Slab::new(1)? };
-        table.reindex(capacity, capacity)?;
-        Ok(table)
+    /// A table with only the blank record, and no room for more.
+    pub(super) fn new() -> io::Result<Self> {
+        Ok(Self { records: Slab::new(1)?, buckets: Slab::new(0)?, len: Apart(1.into()) })
     }
 
     pub(super) fn records(&self) -> &[T] {
-        &self.records.items()[..self.len]
+        &self.records[..self.len.0.load(Relaxed)]
     }
 
     pub(super) fn capacity(&self) -> usize {
-        (self.buckets.items().len() * LOAD).min(self.records.items().len())
+        (self.buckets.len() * LOAD).min(self.records.len())
     }
 
-    /// Frees the index, and lends out the records to be rewritten. [`Self::truncate`] and
-    /// [`Self::reindex`] must follow.
-    pub(super) fn unindexed(&mut self) -> io::Result<&mut [T]> {
-        self.buckets = Slab::new(1)?;
-        Ok(&mut self.records.items_mut()[..self.len])
+    /// Frees the index, which leaves no capacity until [`Self::reindex`].
+    pub(super) fn drop_index(&mut self) -> io::Result<()> {
+        self.buckets = Slab::new(0)?;
+        Ok(())
     }
 
-    /// Keeps the first `len` records, and gives the memory of the rest back.
-    pub(super) fn truncate(&mut self, len: usize, reserve: usize) -> io::Result<()> {
-        self.len = len;
-        let mut records = Slab::new(reserve.max(len))?;
-        records.items_mut()[..len].copy_from_slice(self.records());
-        self.records = records;
+    /// Moves the first `len` records to room for `reserve`, and frees the rest.
+    pub(super) fn relocate(&mut self, len: usize, reserve: usize) -> io::Result<()> {
+        let records = Slab::<T>::new(reserve.max(len))?;
+        records.iter().zip(&self.records[..len]).for_each(|(new, old)| new.copy_from(old));
+        (self.records, self.len) = (records, Apart(len.into()));
         Ok(())
     }
 
     /// Builds an index for `capacity` records. If they must move, it is to room for `reserve`.
-    pub(super) fn reindex(&mut self, capacity: usize, reserve: usize) -> io::Result<()> {
-        self.unindexed()?;
-        if capacity > self.records.items().len() {
-            self.truncate(self.len, reserve.max(capacity))?;
+    pub(super) fn reindex(
+        &mut self,
+        capacity: usize,
+        reserve: usize,
+        workers: &Workers,
+    ) -> io::Result<()> {
+        const PART: usize = 1 << 14;
+        self.drop_index()?;
+        if capacity > self.records.len() {
+            self.relocate(self.records().len(), reserve.max(capacity))?;
         }
         self.buckets = Slab::new(capacity.div_ceil(LOAD))?;
-        let mut view = self.view();
-        const AHEAD: usize = 16;
-        for number in 0..*view.len {
-            if let Some(ahead) = view.records[..*view.len].get(number + AHEAD) {
-                view.prefetch(ahead.hash());
-            }
-            view.enter(view.records[number].hash(), number as u32);
-        }
+        let (len, next) = (self.records().len(), AtomicUsize::new(0));
+        let helpers = (len / (4 * PART)).min(workers.count() - 1);
+        let enter_parts = || {
+            let view = self.view(helpers > 0);
+            let firsts = std::iter::repeat_with(|| next.fetch_add(PART, Relaxed));
+            firsts
+                .take_while(|&first| first < len)
+                .for_each(|first| view.enter_all(first..len.min(first + PART)));
+        };
+        workers.alongside(helpers, |_| enter_parts(), enter_parts);
         Ok(())
     }
 
-    pub(super) fn view(&mut self) -> View<'_, T> {
-        let capacity = self.capacity();
+    /// `is_shared` says whether other threads have views at the same time.
+    pub(super) fn view(&self, is_shared: bool) -> View<'_, T> {
         View {
-            records: &mut self.records.items_mut()[..capacity],
-            len: &mut self.len,
-            buckets: self.buckets.items_mut(),
-            number_mask: (capacity.next_power_of_two() - 1) as u32,
+            records: &self.records[..self.capacity()],
+            buckets: &self.buckets,
+            len: &self.len.0,
+            claimed: 0..0,
+            number_mask: (self.capacity().next_power_of_two() - 1) as u32,
+            is_shared,
+            hashes: Vec::new(),
         }
     }
 }
 
 impl<T: Record> View<'_, T> {
-    /// How many more records fit.
+    /// How many records nobody has claimed.
     pub(super) fn room(&self) -> usize {
-        self.records.len() - *self.len
+        self.records.len() - self.len.load(Relaxed)
     }
 
     #[inline(always)]
@@ -150,60 +152,142 @@ impl<T: Record> View<'_, T> {
         if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
-    fn enter(&mut self, hash: u64, number: u32) {
-        let mut bucket = self.home(hash);
-        while self.buckets[bucket][7] != 0 {
-            bucket = self.after(bucket);
+    /// Enters records that are not in the index yet, other than those that were left blank.
+    fn enter_all(&self, numbers: Range<usize>) {
+        const AHEAD: usize = 32;
+        for number in numbers.clone() {
+            if number + AHEAD < numbers.end {
+                self.prefetch(T::hash(&self.records[number + AHEAD].key()));
+            }
+            let record = &self.records[number];
+            if number == 0 || !record.has_key(&T::Key::default()) {
+                self.enter(T::hash(&record.key()), number as u32);
+            }
         }
-        let taken: u32 = self.buckets[bucket].iter().map(|entry| entry >> 31).sum();
-        self.buckets[bucket][taken as usize] = self.tag(hash) | number;
+    }
+
+    #[inline(always)]
+    fn enter(&self, hash: u64, number: u32) {
+        let mut bucket = self.home(hash);
+        loop {
+            let words = self.buckets[bucket].iter().map(|word| word.load(Relaxed));
+            let taken = words.map(|word| (word >> 63) + (word >> 31 & 1)).sum::<u64>() as usize;
+            if taken == 8 {
+                bucket = self.after(bucket);
+            } else if self.fill(bucket, taken, self.tag(hash) | number) {
+                return;
+            }
+        }
+    }
+
+    /// Fills a vacancy, unless another thread has just done so.
+    #[inline(always)]
+    fn fill(&self, bucket: usize, slot: usize, entry: u32) -> bool {
+        let word = &self.buckets[bucket][slot / 2 % 4];
+        let shift = shift_of(slot);
+        let old = word.load(Relaxed);
+        let new = old | u64::from(entry) << shift;
+        if self.is_shared {
+            return (old >> shift) as u32 == 0
+                && word.compare_exchange(old, new, Release, Relaxed).is_ok();
+        }
+        word.store(new, Relaxed);
+        true
     }
 
     /// Starts to fetch the bucket that [`Self::intern`] will search for this hash.
     #[inline(always)]
-    pub(super) fn prefetch(&self, hash: u64) {
-        prefetch(self.buckets.as_ptr().wrapping_add(self.home(hash)));
+    fn prefetch(&self, hash: u64) {
+        prefetch(self.buckets, self.home(hash));
     }
 
-    /// The number of the record that matches `record`, which is added if there is none. There must
-    /// be room for it.
     #[inline(always)]
-    pub(super) fn intern<S: Simd>(&mut self, simd: S, record: T, hash: u64) -> u32 {
+    fn entries<S: Simd>(&self, simd: S, bucket: usize) -> u32x8<S> {
+        let [a, b, c, d] = &self.buckets[bucket];
+        let words = [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)];
+        u64x4::from_slice(simd, &words).bitcast()
+    }
+
+    /// The record number in a slot. It is loaded afresh, since picking it from the vector stalls.
+    #[inline(always)]
+    fn number_in(&self, bucket: usize, slot: u32) -> u32 {
+        let word = self.buckets[bucket][slot as usize / 2 % 4].load(Acquire);
+        (word >> shift_of(slot as usize)) as u32 & self.number_mask
+    }
+
+    /// As [`Self::intern`] for each of `keys`. It fetches all the buckets, then all the records that
+    /// they point to, and only then takes a branch that depends on one.
+    #[inline(always)]
+    pub(super) fn intern_all<S: Simd>(&mut self, simd: S, keys: &[T::Key], numbers: &mut [u32]) {
+        let numbers = &mut numbers[..keys.len()];
+        self.hashes.clear();
+        for key in keys {
+            let hash = T::hash(key);
+            self.prefetch(hash);
+            self.hashes.push(hash);
+        }
+        for (number, &hash) in numbers.iter_mut().zip(&self.hashes) {
+            let (tag, bucket) = (self.tag(hash), self.home(hash));
+            let candidates =
+                (self.entries(simd, bucket) & !self.number_mask).simd_eq(tag).to_bitmask();
+            *number = self.number_in(bucket, candidates.trailing_zeros());
+            *number = std::hint::select_unpredictable(candidates != 0, *number, 0);
+            prefetch(self.records, *number as usize);
+        }
+        for (number, key) in numbers.iter_mut().zip(keys) {
+            if !self.records[*number as usize].has_key(key) {
+                *number = self.intern(simd, *key);
+            }
+        }
+    }
+
+    /// The number of the record with this key, which is added if there is none. There must be room
+    /// for a [`BLOCK`].
+    #[inline(always)]
+    pub(super) fn intern<S: Simd>(&mut self, simd: S, key: T::Key) -> u32 {
+        let hash = T::hash(&key);
         let (tag, mut bucket) = (self.tag(hash), self.home(hash));
         loop {
-            let entries = u32x8::from_slice(simd, &self.buckets[bucket]);
+            let entries = self.entries(simd, bucket);
             let mut candidates = (entries & !self.number_mask).simd_eq(tag).to_bitmask();
             while candidates != 0 {
-                let number = self.buckets[bucket][candidates.trailing_zeros() as usize % 8] ^ tag;
-                if self.records[number as usize].matches(&record) {
+                let number = self.number_in(bucket, candidates.trailing_zeros());
+                if self.records[number as usize].has_key(&key) {
                     return number;
                 }
                 candidates &= candidates - 1;
             }
             let vacant = entries.simd_eq(0).to_bitmask();
-            if vacant != 0 {
-                let number = *self.len;
-                self.records[number] = record;
-                *self.len += 1;
-                self.buckets[bucket][vacant.trailing_zeros() as usize % 8] = tag | number as u32;
+            if vacant == 0 {
+                bucket = self.after(bucket);
+                continue;
+            }
+            if self.claimed.is_empty() {
+                let first = self.len.fetch_add(BLOCK, Acquire);
+                self.claimed = first..first + BLOCK;
+            }
+            let number = self.claimed.start;
+            self.records[number].reset(key);
+            if self.fill(bucket, vacant.trailing_zeros() as usize, tag | number as u32) {
+                self.claimed.start += 1;
                 return number as u32;
             }
-            bucket = self.after(bucket);
+            self.records[number].reset(T::Key::default());
         }
     }
 }
 
-#[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[expect(unsafe_code)]
-    // SAFETY: every x86-64 has SSE, and a prefetch is a hint that reads nothing and cannot fault.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+impl<T> Drop for View<'_, T> {
+    /// Gives back what is left of the last block, if no other has been claimed since.
+    fn drop(&mut self) {
+        let _ = self.len.compare_exchange(self.claimed.end, self.claimed.start, Release, Relaxed);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+}
+
+/// Where the entry of a slot lies within its word.
+#[inline(always)]
+fn shift_of(slot: usize) -> usize {
+    32 * ((slot + usize::from(cfg!(target_endian = "big"))) % 2)
 }
 
 /// Mixes two words into a hash: the two halves of their full product, folded together.

@@ -1,67 +1,117 @@
 //! How a row of cells lies in memory, so that neighbours need no shifting.
 //!
-//! A row has n words, and column c is bit c / n of word c % n. The cells to the west and east of a
-//! whole word are then simply the words before and after it. Only the first and the last word need
-//! help, which they get from a ghost word on either side.
+//! A row has n vectors, and column c is place c / n of vector c % n. The cells to the west and east
+//! of a whole vector are then simply the vectors before and after it. Only the first and the last
+//! need help, which they get from a ghost vector on either side.
 
-use crate::kernel::LANES;
+use fearless_simd::{Simd, SimdBase};
 
-#[derive(Clone)]
-pub(super) struct Layout {
-    pub(super) width: usize,
-    /// The words that hold cells: a whole number of vectors.
-    pub(super) words: usize,
-    /// For each of them, the bits that are on the board.
-    pub(super) on_board: Vec<u32>,
-    /// The places of the last column and of the one beyond it, whose bit may be 32.
-    last: (usize, u32),
-    beyond: (usize, u32),
+use crate::kernel::{LANES, Vector};
+use crate::pattern::set_bits;
+
+/// A vector in memory. Place p is bit p / 8 of word p % 8.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Stored(pub(super) [u32; LANES]);
+
+impl Stored {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> Vector<S> {
+        Vector::from_slice(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(&mut self, vector: Vector<S>) {
+        vector.store_slice(&mut self.0);
+    }
 }
 
-/// The words of a row start here. Of those before, the last is this row's west ghost, and the
-/// first is the east ghost of the row above.
-pub(super) const START: usize = LANES;
+/// Where a column lies within its row.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    vector: usize,
+    word: usize,
+    bit: u32,
+}
+
+impl Spot {
+    #[inline(always)]
+    pub(super) fn get(self, row: &[Stored]) -> u32 {
+        row[self.vector].0[self.word % LANES] >> self.bit & 1
+    }
+
+    pub(super) fn set(self, row: &mut [Stored]) {
+        row[self.vector].0[self.word % LANES] |= 1 << self.bit;
+    }
+}
+
+pub(super) struct Layout {
+    pub(super) width: usize,
+    /// For each vector of a row, the places that are on the board.
+    pub(super) on_board: Vec<Stored>,
+    last: Spot,
+    /// The place of the last column alone.
+    last_place: Stored,
+}
 
 impl Layout {
     pub(super) fn new(width: usize) -> Self {
-        let words = Self::stride_for(width) - START;
-        let columns = |word: usize| width.saturating_sub(word).div_ceil(words);
-        let on_board = (0..words).map(|word| ((1_u64 << columns(word)) - 1) as u32).collect();
-        let place = |column: usize| (column % words, (column / words) as u32);
-        Self { width, words, on_board, last: place(width - 1), beyond: place(width) }
+        let vectors = Self::vectors_for(width);
+        let first_places = |count: usize| {
+            Stored(std::array::from_fn(|word| {
+                ((1_u64 << count.saturating_sub(word).div_ceil(LANES)) - 1) as u32
+            }))
+        };
+        let on_board =
+            (0..vectors).map(|vector| first_places(width.saturating_sub(vector).div_ceil(vectors)));
+        let (last, mut last_place) = (spot(width - 1, vectors), [Stored::default()]);
+        Spot { vector: 0, ..last }.set(&mut last_place);
+        Self { width, on_board: on_board.collect(), last, last_place: last_place[0] }
     }
 
-    pub(super) fn stride_for(width: usize) -> usize {
-        START + width.div_ceil(32 * LANES) * LANES
+    /// The kernel takes four vectors at a time.
+    pub(super) fn vectors_for(width: usize) -> usize {
+        width.div_ceil(32 * LANES).next_multiple_of(4)
     }
 
-    /// The words from one row to the next.
-    pub(super) fn stride(&self) -> usize {
-        START + self.words
+    pub(super) fn vectors(&self) -> usize {
+        self.on_board.len()
     }
 
-    /// The word, counted from the row's [`START`], and the bit of a column.
-    pub(super) fn place(&self, column: usize) -> (usize, u32) {
-        let (column, words) = (column as u32, self.words as u32);
-        ((column % words) as usize, column / words)
+    pub(super) fn spot(&self, column: usize) -> Spot {
+        spot(column, self.vectors())
     }
 
-    pub(super) fn column(&self, word: usize, bit: u32) -> usize {
-        bit as usize * self.words + word
+    /// The columns that are alive in `row`, in no order.
+    pub(super) fn live_columns(&self, row: &[Stored], mut visit: impl FnMut(usize)) {
+        for (vector, Stored(words)) in row.iter().enumerate() {
+            for (word, &bits) in words.iter().enumerate() {
+                set_bits(bits.into())
+                    .for_each(|bit| visit((bit as usize * LANES + word) * row.len() + vector));
+            }
+        }
     }
 
     /// The cells in the last and the first column, which a torus shows to the west and the east.
     #[inline(always)]
-    pub(super) fn far_ends(&self, row: &[u32]) -> [u32; 2] {
-        [row[START + self.last.0] >> self.last.1 & 1, row[START] & 1]
+    pub(super) fn far_ends(&self, row: &[Stored]) -> [u32; 2] {
+        [self.last.get(row), row[0].0[0] & 1]
     }
 
-    /// Fills in a row's ghost words, given the cells just beyond its two ends.
+    /// Fills in the first and last vector of `line`, which has a row between them, given the cells
+    /// just beyond the row's two ends.
     #[inline(always)]
-    pub(super) fn add_ghosts(&self, row: &mut [u32], [west, east]: [u32; 2]) {
-        let east = u64::from(east) << self.beyond.1;
-        row[START + self.beyond.0] |= east as u32;
-        row[START - 1] = row[START + self.words - 1] << 1 | west;
-        row[START + self.words] = row[START] >> 1 | ((east >> 32) as u32) << 31;
+    pub(super) fn add_ghosts<S: Simd>(&self, simd: S, line: &mut [Stored], [west, east]: [u32; 2]) {
+        let [west_ghost, first, .., last, east_ghost] = line else { return };
+        let (first, last) = (first.load(simd), last.load(simd));
+        west_ghost.store((last << 1 | west).slide::<7>(last));
+        east_ghost.store(first.slide::<1>(first >> 1));
+        let beyond = &mut line[self.last.vector + 2];
+        beyond.store(beyond.load(simd) | self.last_place.load(simd) & east.wrapping_neg());
     }
+}
+
+fn spot(column: usize, vectors: usize) -> Spot {
+    let (place, vector) = (column as u32 / vectors as u32, column as u32 % vectors as u32);
+    Spot { vector: vector as usize, word: place as usize % LANES, bit: place / LANES as u32 }
 }

@@ -24,7 +24,7 @@ const MOST_TILES: u32 = 24;
 const MOST_SHIPS: usize = 1 << 14;
 
 struct Flight {
-    ship: Ship,
+    ship: Box<Ship>,
     /// Up to this time no cell of the grid can affect the ship.
     clear_until: i64,
     /// Up to this time none of the ships that were lifted before it can.
@@ -38,6 +38,10 @@ pub(super) struct Fleet {
 }
 
 impl Fleet {
+    pub(super) fn len(&self) -> usize {
+        self.flights.len()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.flights.is_empty()
     }
@@ -70,7 +74,7 @@ impl Fleet {
             let meetings = self.flights.iter().filter_map(|other| ship.meeting(&other.ship, now));
             let crowded = clearance(grid, ship.extent(now), CLEARANCE) < CLEARANCE;
             let alone_until = if crowded { now } else { meetings.min().unwrap_or(i64::MAX) };
-            self.flights.push(Flight { ship, clear_until: now, alone_until });
+            self.flights.push(Flight { ship: Box::new(ship), clear_until: now, alone_until });
         }
     }
 

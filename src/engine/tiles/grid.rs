@@ -192,9 +192,9 @@ impl Grid {
         Ok((pass, stale.map(|tiles| tiles.count_ones() as usize).sum()))
     }
 
-    /// Runs a prepared pass. If there is no room to wake all that it changed, the next `prepare`
+    /// Runs a prepared pass, giving a thread about `share` tiles at a time. If there is no room to wake all that it changed, the next `prepare`
     /// starts afresh and says so.
-    pub(super) fn run(&mut self, kernel: &Kernel, pass: Pass, in_parallel: bool) {
+    pub(super) fn run(&mut self, kernel: &Kernel, pass: Pass, share: usize) {
         let next = 1 - self.phase;
         let mut awake = std::mem::take(&mut self.awake[next]);
         let mut changes = std::mem::take(&mut self.changes);
@@ -209,16 +209,25 @@ impl Grid {
             };
             plane.compute(kernel, pass, chunk.stale[next], around.map(|at| &*sources[at as usize]))
         };
-        if in_parallel {
+        let stale = |index: &u32| self.chunks[*index as usize].stale[next].count_ones() as usize;
+        if awake.iter().map(stale).sum::<usize>() > share {
             // In order, each thread meets much the same chunks in every pass, still in its cache.
             awake.sort_unstable();
-            let mut rest = targets.iter_mut();
-            let skips = awake
-                .iter()
-                .scan(0, |from, &index| Some(index - std::mem::replace(from, index + 1)));
-            let planes: Vec<_> = skips.filter_map(|skip| rest.nth(skip as usize)).collect();
-            let jobs = planes.into_par_iter().zip(&awake);
-            jobs.map(|(plane, &index)| compute(index, plane)).collect_into_vec(&mut changes);
+            changes.resize(awake.len(), Changes::default());
+            let (mut rest, mut passed, mut tiles) = (targets.iter_mut(), 0, 0);
+            let mut jobs = Vec::with_capacity(awake.len());
+            for (&index, changes) in awake.iter().zip(&mut changes) {
+                let plane = rest.nth((index - std::mem::replace(&mut passed, index + 1)) as usize);
+                jobs.extend(
+                    plane.map(|plane| ((tiles + stale(&index) / 2) / share, index, plane, changes)),
+                );
+                tiles += stale(&index);
+            }
+            let shares: Vec<_> = jobs.chunk_by_mut(|a, b| a.0 == b.0).collect();
+            shares
+                .into_par_iter()
+                .flatten_iter()
+                .for_each(|(_, index, plane, changes)| **changes = compute(*index, plane));
         } else {
             changes.extend(awake.iter().map(|&index| compute(index, &mut targets[index as usize])));
         }

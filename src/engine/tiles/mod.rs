@@ -103,6 +103,10 @@ impl Tiles {
         self.grid.allocated_chunks() * CHUNK_BYTES
     }
 
+    pub(super) fn occupied_tiles(&self) -> usize {
+        self.grid.tiles().count() + self.fleet.len()
+    }
+
     pub(super) fn set_memory(&mut self, bytes: usize) {
         self.grid.set_most_chunks(most_chunks(bytes));
     }
@@ -130,7 +134,8 @@ impl Tiles {
             if worth_sharing && threads == Threads::NotStarted {
                 return Ok(Halt::WantsThreads);
             }
-            self.grid.run(&self.kernel, pass, worth_sharing && threads == Threads::Running);
+            let shares = if threads == Threads::Running { self.shares(tiles * cost) } else { 1 };
+            self.grid.run(&self.kernel, pass, tiles.div_ceil(shares));
             self.time += generations;
             self.work += tiles;
             unwatched += tiles * cost + 1;
@@ -142,6 +147,12 @@ impl Tiles {
             }
         }
         Ok(Halt::Done)
+    }
+
+    /// How many parts to cut a pass into. Cores seldom run equally fast, so there are spare parts
+    /// for the faster to take.
+    fn shares(&self, work: usize) -> usize {
+        (work / TILES_WORTH_SHARING * 2).clamp(1, 8 * self.workers.count())
     }
 
     /// A sweep looks at every chunk and every tile that is awake, so it waits for enough passes

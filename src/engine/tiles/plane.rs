@@ -1,6 +1,6 @@
 //! The cells of a chunk of 8x8 tiles at one generation, and the pass that computes the next.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask32x8};
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask32x8, u16x32};
 
 use crate::kernel::window::{self, Window};
 use crate::kernel::{Kernel, LANES, Logic, Vector, with_kernel};
@@ -103,7 +103,7 @@ impl Plane {
     fn step<S: Simd, const BACK: bool>(
         &mut self,
         simd: S,
-        logic: &mut impl Logic<S>,
+        logic: &impl Logic<S>,
         pass: Pass,
         stale: TileSet,
         sources: [&Self; 4],
@@ -111,7 +111,8 @@ impl Plane {
         let (core, nothing) = (Vector::from_slice(simd, &CORE), Vector::splat(simd, 0));
         // The eight columns and eight rows (two lanes) that the next pass reads from other tiles.
         let (columns, rows) = if BACK { (0xff << PASS, 0b110) } else { (0xff << 20, 0b110_0000) };
-        let mut changes = Changes::default();
+        // For each tile, the lanes that changed, and above them the lanes that did in the columns.
+        let mut lanes = [0_u16; 64];
         for tile in set_bits(stale) {
             let before = gather::<S, BACK>(simd, sources, tile as usize);
             let after = window::advance(logic, before, pass.generations, pass.odd);
@@ -121,15 +122,25 @@ impl Plane {
                 changed |= (vector & core) ^ Vector::from_slice(simd, words);
                 (vector & core).store_slice(words);
             }
-            let lanes = changed.simd_eq(nothing).to_bitmask() ^ 0xff;
-            let lanes_in_columns = (changed & columns).simd_eq(nothing).to_bitmask() ^ 0xff;
-            changes.anywhere |= u64::from(lanes != 0) << tile;
-            changes.in_rows |= u64::from(lanes & rows != 0) << tile;
-            changes.in_columns |= u64::from(lanes_in_columns != 0) << tile;
-            changes.in_corner |= u64::from(lanes_in_columns & rows != 0) << tile;
+            let same = changed.simd_eq(nothing).to_bitmask();
+            let same_in_columns = (changed & columns).simd_eq(nothing).to_bitmask();
+            lanes[tile as usize % 64] = !(same | same_in_columns << 8) as u16;
         }
-        changes
+        Changes {
+            anywhere: having(simd, &lanes, 0xff),
+            in_rows: having(simd, &lanes, rows),
+            in_columns: having(simd, &lanes, 0xff00),
+            in_corner: having(simd, &lanes, rows << 8),
+        }
     }
+}
+
+/// The tiles whose flags have any of these `bits`.
+#[inline(always)]
+fn having<S: Simd>(simd: S, flags: &[u16; 64], bits: u16) -> TileSet {
+    let first = (u16x32::from_slice(simd, &flags[..32]) & bits).simd_eq(0).to_bitmask();
+    let second = (u16x32::from_slice(simd, &flags[32..]) & bits).simd_eq(0).to_bitmask();
+    !(first | second << 32)
 }
 
 /// The window around a tile. Going forward it is the tile's own other phase with eight cells more

@@ -1,0 +1,55 @@
+//! Zeroed memory straight from the system, which costs nothing until it is touched.
+//!
+//! All the `unsafe` of the crate is here. Look-ups land at random in tables far larger than the
+//! caches, so huge pages and prefetching both pay, and neither can be had from a `Vec`.
+
+#![expect(unsafe_code)]
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use bytemuck::Zeroable;
+use memmap2::{MmapMut, MmapRaw};
+
+/// A fixed number of items that start as zeros, and change through their own atomics.
+pub(super) struct Slab<T> {
+    map: MmapRaw,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Zeroable> Slab<T> {
+    pub(super) fn new(len: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= 4096) };
+        let bytes = len.max(1).checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
+        let map = MmapMut::map_anon(bytes)?;
+        #[cfg(target_os = "linux")]
+        if bytes >= 2 << 20 {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Self { map: map.into(), len, items: PhantomData })
+    }
+}
+
+impl<T: Zeroable> Deref for Slab<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is private to `self`, aligned to a page, and holds `len` items. They
+        // began as zeros, which is a valid `T`, and have only been reached through this slice.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len) }
+    }
+}
+
+/// Starts to bring `items[index]` into the cache. An index out of range does no harm.
+#[inline(always)]
+pub(super) fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch is a hint that reads nothing and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
