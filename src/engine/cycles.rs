@@ -60,18 +60,18 @@ impl CycleSkipper {
         let started = Instant::now();
         let (generation, fingerprint) = (self.inner.generation().clone(), self.inner.fingerprint());
         match self.mark.as_mut().filter(|mark| mark.fingerprint == fingerprint) {
-            Some(Mark { generation: marked, cells: Some(cells), .. }) => {
-                if *cells == self.inner.cells() {
-                    self.period = Some(&generation - &*marked);
-                    self.mark = None;
-                    return;
-                }
+            Some(Mark { generation: marked, cells: Some(cells), .. })
+                if *cells == self.inner.cells() =>
+            {
+                self.period = Some(&generation - &*marked);
+                self.mark = None;
+                return;
             }
-            Some(mark) => {
+            Some(mark) if mark.cells.is_none() => {
                 (mark.generation, mark.cells) = (generation.clone(), Some(self.inner.cells()));
                 self.looks_left = self.looks_per_mark;
             }
-            None => {}
+            _ => {}
         }
         let last_look = std::mem::replace(&mut self.looking, started.elapsed());
         if self.looking.min(last_look) * LOOKING_SHARE > std::mem::take(&mut self.stepping) {

@@ -21,7 +21,7 @@ impl Lookup {
         Self(steps.map(|rule| {
             std::array::from_fn(|sides| {
                 std::array::from_fn(|nibble| {
-                    let middle = (sides / 2) << 2 | (nibble >> 3 & 1) << 1 | sides % 2;
+                    let middle = (sides / 2) << 2 | (nibble >> 3 & 1) << 1 | (sides % 2);
                     let lives = |below: usize| rule.next((nibble % 8) << 6 | middle << 3 | below);
                     (0..8).map(|below| u8::from(lives(below)) << below).sum()
                 })

@@ -58,7 +58,7 @@ impl Tile<'_> {
 pub(super) struct Grid {
     by_position: HashMap<(i64, i64), u32, FxBuildHasher>,
     chunks: Vec<Chunk>,
-    #[expect(clippy::vec_box, reason = "growing the list must not copy the planes")]
+    /// Boxed, so that growing the lists does not copy them.
     planes: [Vec<Box<Plane>>; 2],
     free: Vec<u32>,
     most_chunks: usize,
