@@ -10,6 +10,7 @@ mod check;
 mod compatibility;
 mod limits;
 mod pictures;
+mod readme;
 mod run;
 mod saving;
 #[cfg(unix)]

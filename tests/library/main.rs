@@ -1,6 +1,7 @@
 //! Tests of the library, through its public interface.
 
 mod analysis;
+mod api;
 mod builtin;
 mod formats;
 mod image;
