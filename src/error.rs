@@ -109,9 +109,12 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
-        let mut error = Self::new(ErrorKind::Io, source.to_string());
-        error.0.source = Some(source);
-        error
+        // One of our own may have come through `Write`, which carries only `io::Error`.
+        source.downcast().unwrap_or_else(|source| {
+            let mut error = Self::new(ErrorKind::Io, source.to_string());
+            error.0.source = Some(source);
+            error
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 /// never leaves half a file. Dropping it abandons what was written.
 ///
 /// It follows symbolic links and keeps the permissions of a file that it replaces. A device or a
-/// pipe is written directly. Writes are buffered.
+/// pipe is written directly. Writes are buffered, and their errors name the file.
 ///
 /// ```no_run
 /// use std::io::Write;
@@ -69,15 +69,19 @@ impl OutputFile {
         });
         done.map_err(|error| Error::from(error).in_file(&self.path))
     }
+
+    fn blame(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), Error::from(error).in_file(&self.path))
+    }
 }
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink.write(bytes)
+        self.sink.write(bytes).map_err(|error| self.blame(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
+        self.sink.flush().map_err(|error| self.blame(error))
     }
 }
 

@@ -62,6 +62,12 @@ fn devices_and_descriptors_are_written_directly() {
 
     let mut full = OutputFile::create("/dev/full").unwrap();
     full.write_all(b"too much").unwrap();
+    let error = full.flush().unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::StorageFull);
+    assert!(error.to_string().starts_with("/dev/full: "));
+    let error = sparselife::Error::from(error);
+    assert_eq!(error.path(), Some(Path::new("/dev/full")));
+    assert_eq!(error.to_string().matches("/dev/full").count(), 1);
     assert_eq!(full.commit().unwrap_err().path(), Some(Path::new("/dev/full")));
 
     let mut log = tempfile::NamedTempFile::new().unwrap();
