@@ -42,3 +42,12 @@ fn an_absurd_soup_is_refused() {
     sparselife("soup 1e9x1e9").exits(1).says("32768x32768");
     sparselife("soup 8x8 --density 50").exits(2).says("from 0 to 1");
 }
+
+#[test]
+fn the_options_of_a_run_are_refused() {
+    let folder = Folder::new();
+    for option in ["--plot p.svg", "--fps 10", "--follow"] {
+        folder.run(&format!("soup 8x8 -o s.gif {option}")).exits(2).says("sparselife run -");
+    }
+    assert!(folder.names().is_empty());
+}

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use sparselife::{Int, Soup, Universe};
 
 use crate::common::Common;
-use crate::failure::{Result, Status};
+use crate::failure::{Failure, Result, Status};
 use crate::run::outputs::{OutputArgs, Outputs};
 use crate::run::plan::Plan;
 use crate::run::reports::{Reports, Style};
@@ -44,6 +44,11 @@ pub struct Args {
 }
 
 pub fn main(mut args: Args) -> Result<Status> {
+    if args.outputs.pictures.is_about_time() {
+        let message = "a soup is one generation, so it takes no --plot, --fps or --follow";
+        return Err(Failure::new(Status::Usage, message)
+            .with_note("pipe it to `sparselife run -`, and give them there"));
+    }
     if args.outputs.outputs.is_empty() {
         args.outputs.outputs.push("-".into());
     }

@@ -30,7 +30,7 @@ pub struct OutputArgs {
     pub crop: Option<Rect>,
 
     #[command(flatten)]
-    pictures: PictureArgs,
+    pub pictures: PictureArgs,
 }
 
 impl OutputArgs {

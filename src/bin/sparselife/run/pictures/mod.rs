@@ -110,6 +110,11 @@ impl PictureFormat {
 }
 
 impl PictureArgs {
+    /// Whether any of the options was given that [`hidden_if_about_time`] hides.
+    pub fn is_about_time(&self) -> bool {
+        self.fps.is_some() || self.follow || self.plot.is_some()
+    }
+
     /// The output for one `-o`.
     pub fn open(
         &self,
