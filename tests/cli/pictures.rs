@@ -106,7 +106,7 @@ fn a_chart_samples_by_itself_however_long_the_run() {
     for length in ["-g 1e30", "-g 1e9 --plot-log"] {
         let run = folder.run(&format!("run glider {length} --plot p.svg --json")).succeeds();
         assert_eq!(run.stdout.lines().count(), 1);
-        assert!((1000..8000).contains(&samples(&folder.read("p.svg"))));
+        assert!((256..8000).contains(&samples(&folder.read("p.svg"))));
     }
 }
 

@@ -13,6 +13,10 @@ use crate::run::target::Target;
 /// A run is sampled about 2 to this power of times at even steps, and as often again while the
 /// steps grow to that size.
 const SAMPLES_BITS: u64 = 10;
+/// The same for a run of more than 2^64 generations, in which a sample costs more with each digit.
+const VAST_SAMPLES_BITS: u64 = 8;
+/// Steps grow by more than doubling if they would otherwise have more sizes than this.
+const MOST_STEP_SIZES: u64 = 256;
 /// In a run without end, there are 2 to this power of samples each time that it doubles in length.
 const ENDLESS_DETAIL: u64 = 7;
 
@@ -32,23 +36,28 @@ struct Sampling {
     /// There are 2 to this power of samples for each size of step.
     detail: u64,
     longest_step_bits: u64,
+    /// The doublings that are passed over from one size of step to the next.
+    skipped: u64,
 }
 
 impl Sampling {
     fn new(plan: &Plan) -> Self {
         let start = plan.start.clone();
         let Some(end) = &plan.end else {
-            return Self { start, detail: ENDLESS_DETAIL, longest_step_bits: u64::MAX };
+            return Self { start, detail: ENDLESS_DETAIL, longest_step_bits: u64::MAX, skipped: 0 };
         };
-        let longest_step_bits = (end - &start).bits().saturating_sub(SAMPLES_BITS + 1);
-        let detail = SAMPLES_BITS.saturating_sub(Int::from(longest_step_bits).bits());
-        Self { start, detail, longest_step_bits }
+        let bits = (end - &start).bits();
+        let samples_bits = if bits > 64 { VAST_SAMPLES_BITS } else { SAMPLES_BITS };
+        let longest_step_bits = bits.saturating_sub(samples_bits + 1);
+        let detail = samples_bits.saturating_sub(Int::from(longest_step_bits).bits());
+        let skipped = longest_step_bits / (MOST_STEP_SIZES / 2);
+        Self { start, detail, longest_step_bits, skipped }
     }
 
     fn after(&self, now: &Int) -> Int {
         let elapsed = now - &self.start;
-        let bits =
-            elapsed.bits().saturating_sub(self.detail + 1).min(self.longest_step_bits) as u32;
+        let growing = (elapsed.bits() + self.skipped).saturating_sub(self.detail + 1);
+        let bits = growing.min(self.longest_step_bits) as u32;
         &self.start + (((elapsed >> bits) + 1) << bits)
     }
 }
@@ -88,5 +97,21 @@ impl Output for Plot {
         let mut sink = Sink::open(self.target.file(last))?;
         self.chart.write_svg(&mut sink)?;
         sink.commit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vast_run_has_a_few_hundred_samples() {
+        for end in ["1e20", "1e30", "1e77", "1e100", "1e400", "1e1000"] {
+            let end: Int = end.parse().unwrap();
+            let sampling = Sampling::new(&Plan { end: Some(end.clone()), ..Plan::default() });
+            let samples = std::iter::successors(Some(Int::ZERO), |now| Some(sampling.after(now)));
+            let count = samples.take_while(|now| *now < end).take(5000).count();
+            assert!((256..1024).contains(&count), "{count} samples to {end}");
+        }
     }
 }
