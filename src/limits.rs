@@ -24,6 +24,10 @@ pub(crate) const MAX_EXPANDED_CELLS: i64 = 1_000_000_000;
 /// The most columns of occupied leaves side by side in a pattern that is written row by row.
 pub(crate) const MAX_OCCUPIED_COLUMNS: u64 = 1 << 24;
 
+/// The most digits, in all, in a file's live runs that are longer than any that is written: that is,
+/// than [`MAX_OCCUPIED_COLUMNS`]. Each digit costs several levels of exact arithmetic.
+pub(crate) const MAX_VAST_RUN_DIGITS: usize = 10 * MAX_DIGITS;
+
 /// A recursion of this many quadtree levels fits on the stack of any thread.
 pub(crate) const LEVELS_ON_ANY_STACK: u32 = 128;
 

@@ -15,6 +15,9 @@ const LONGEST_DRAWN_RUN: u64 = 1024;
 /// A heavier canvas is folded into a tree, which is tiny if the pattern is as regular as those
 /// that a few compressed bytes can describe.
 const HEAVIEST_CANVAS: usize = 1 << 18;
+/// While the trees are that tiny, uniting them costs nothing, so the canvas is kept within the cache.
+const HEAVIEST_REGULAR_CANVAS: usize = 1 << 13;
+const MOST_REGULAR_NODES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Pen {
@@ -31,6 +34,8 @@ pub(super) struct Pen {
     canvas: Canvas,
     /// Earlier canvases, each with how many were united in it.
     folded: Vec<(Cells, u32)>,
+    /// Whether the last canvas made a tiny tree.
+    is_regular: bool,
 }
 
 impl Pen {
@@ -98,10 +103,16 @@ impl Pen {
 
     #[inline]
     fn stay_in_reach(&mut self) {
-        if self.x.max(self.y) > FARTHEST || self.canvas.weight() > HEAVIEST_CANVAS {
+        if self.x.max(self.y) > FARTHEST || self.is_heavy() {
             let (x, y) = self.position();
             self.jump(&x, &y);
         }
+    }
+
+    #[inline]
+    fn is_heavy(&self) -> bool {
+        self.canvas.weight()
+            > if self.is_regular { HEAVIEST_REGULAR_CANVAS } else { HEAVIEST_CANVAS }
     }
 
     fn position(&self) -> (Int, Int) {
@@ -111,7 +122,7 @@ impl Pen {
 
     /// Moves to a true position. The word must have been painted.
     fn jump(&mut self, x: &Int, y: &Int) {
-        if self.canvas.weight() > HEAVIEST_CANVAS {
+        if self.is_heavy() {
             self.fold_canvas();
         }
         let near = |at: &Int| at.to_i64().filter(|at| (-FARTHEST..=FARTHEST).contains(at));
@@ -130,6 +141,7 @@ impl Pen {
     /// Unites only trees of equal standing, so that no cell is copied more than a few times.
     fn fold_canvas(&mut self) {
         let (mut cells, mut count) = (std::mem::take(&mut self.canvas).finish(), 1);
+        self.is_regular = cells.tree().node_count() <= MOST_REGULAR_NODES;
         while let Some((earlier, _)) = self.folded.pop_if(|(_, united)| *united == count) {
             (cells, count) = (earlier.combined(Operation::Union, &cells), 2 * count);
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::builder::{Operation, TreeBuilder};
 use super::cells::Cells;
-use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad};
+use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, NodeId, Quad};
 use crate::int::Int;
 use crate::limits::with_stack_for;
 
@@ -19,6 +19,10 @@ type Strip = [u64; LEAF_SIDE];
 const SECTOR_BITS: u32 = 60;
 /// A longer run is built from shared nodes, in time that follows its digits and not its length.
 const LONGEST_PAINTED_RUN: i64 = 1024;
+/// A block is a square of four strips.
+const BLOCK_LEVEL: u32 = LEAF_LEVEL + 2;
+/// So many strips cannot lie within one block, so a tree that starts from blocks is no taller.
+const MANY_STRIPS: usize = 64;
 
 /// A surface to paint live cells on. Painting takes machine integers, relative to the sector that
 /// is in focus; at first that is the one at the origin, so they are absolute coordinates.
@@ -52,8 +56,7 @@ impl Canvas {
                 self.other_sectors.insert(left_sector, left);
             }
         }
-        let within = |at: &Int| at.low_bits(SECTOR_BITS).saturating_u64() as i64;
-        (within(x), within(y))
+        (within_sector(x), within_sector(y))
     }
 
     /// Brings the cell (`x` + i, `y`) to life for each bit i that is set. Fastest when `x` is a
@@ -94,9 +97,13 @@ impl Canvas {
     pub(crate) fn finish(mut self) -> Cells {
         let mut builder = TreeBuilder::default();
         if self.other_sectors.is_empty() && self.long_runs.is_empty() {
-            let leaves = leaves_of(self.strips, &mut builder);
+            let (level, nodes) = if self.strips.len() < MANY_STRIPS {
+                (LEAF_LEVEL, leaves_of(self.strips, &mut builder))
+            } else {
+                (BLOCK_LEVEL, blocks_of(self.strips, &mut builder))
+            };
             let (x, y) = self.sector;
-            return assemble(builder, LEAF_LEVEL, leaves)
+            return assemble(builder, level, nodes)
                 .translated(&(x << SECTOR_BITS), &(y << SECTOR_BITS));
         }
         self.other_sectors.insert(self.sector, self.strips);
@@ -110,6 +117,7 @@ impl Canvas {
         let depth = longest.unwrap_or(0) as u32 + LEAF_LEVEL;
         with_stack_for(depth, || {
             let (level, nodes) = absorb_long_runs(&mut builder, nodes, self.long_runs);
+            let (level, nodes) = draw_together(&mut builder, level, nodes);
             assemble(builder, level, nodes)
         })
     }
@@ -153,15 +161,31 @@ impl Coordinate for Int {
 fn leaves_of(strips: Map<(i64, i64), Strip>, builder: &mut TreeBuilder) -> Vec<(i64, i64, NodeId)> {
     let mut leaves = Vec::new();
     for ((column, row), strip) in strips {
-        for quarter in 0..4 {
-            let leaf: Leaf = strip.map(|word| (word >> (quarter * LEAF_SIDE)) as u16);
-            match builder.leaf(leaf) {
-                EMPTY => {}
-                leaf => leaves.push((column * 4 + quarter as i64, row, leaf)),
-            }
-        }
+        let quarters = (column * 4..).zip(quarters_of(&strip, builder));
+        leaves.extend(quarters.filter(|&(_, leaf)| leaf != EMPTY).map(|(x, leaf)| (x, row, leaf)));
     }
     leaves
+}
+
+fn quarters_of(strip: &Strip, builder: &mut TreeBuilder) -> [NodeId; 4] {
+    std::array::from_fn(|at| builder.leaf(strip.map(|word| (word >> (at * LEAF_SIDE)) as u16)))
+}
+
+/// Two levels above [`leaves_of`], without looking up the place of each leaf.
+fn blocks_of(strips: Map<(i64, i64), Strip>, builder: &mut TreeBuilder) -> Vec<(i64, i64, NodeId)> {
+    let mut blocks: Map<(i64, i64), [[NodeId; 4]; 4]> =
+        Map::with_capacity_and_hasher(strips.len() / 4, FxBuildHasher);
+    for ((column, row), strip) in strips {
+        blocks.entry((column, row >> 2)).or_default()[row as usize % 4] =
+            quarters_of(&strip, builder);
+    }
+    let join = |((x, y), at): (_, [[NodeId; 4]; 4])| {
+        let quad = [(0, 0), (2, 0), (0, 2), (2, 2)].map(|(x, y)| {
+            builder.join(BLOCK_LEVEL - 1, [at[y][x], at[y][x + 1], at[y + 1][x], at[y + 1][x + 1]])
+        });
+        (x, y, builder.join(BLOCK_LEVEL, quad))
+    };
+    blocks.into_iter().map(join).collect()
 }
 
 /// The nodes of the level above `level`. Nodes that share a place are united.
@@ -213,6 +237,34 @@ fn absorb_long_runs(
         level += 1;
     }
     (level, nodes)
+}
+
+/// Climbs until the nodes are near each other, a sector's worth of levels at a time, so that exact
+/// arithmetic is needed only once for all those levels.
+fn draw_together(
+    builder: &mut TreeBuilder,
+    mut level: u32,
+    mut nodes: Vec<(Int, Int, NodeId)>,
+) -> (u32, Vec<(Int, Int, NodeId)>) {
+    let is_far = |a: &Int, b: &Int| (a - b).bits() > u64::from(SECTOR_BITS) + 1;
+    while nodes.iter().any(|(x, y, _)| is_far(x, &nodes[0].0) || is_far(y, &nodes[0].1)) {
+        let mut sectors: Map<(Int, Int), Vec<_>> = Map::default();
+        for (x, y, node) in nodes.drain(..) {
+            let sector = sectors.entry((&x >> SECTOR_BITS, &y >> SECTOR_BITS)).or_default();
+            sector.push((within_sector(&x), within_sector(&y), node));
+        }
+        for ((x, y), within) in sectors {
+            let levels = level..level + SECTOR_BITS;
+            let top = levels.fold(within, |within, level| parents(builder, level, within));
+            nodes.push((x, y, top[0].2));
+        }
+        level += SECTOR_BITS;
+    }
+    (level, nodes)
+}
+
+fn within_sector(at: &Int) -> i64 {
+    at.low_bits(SECTOR_BITS).saturating_u64() as i64
 }
 
 /// Joins non-empty nodes of one level, each with its column and row in that level's grid, into a tree.

@@ -9,7 +9,7 @@ use crate::format::draft::is_alive;
 use crate::format::pen::{LONGEST_STEP, Pen};
 use crate::format::text::Text;
 use crate::int::Int;
-use crate::limits::MAX_DIGITS;
+use crate::limits::{MAX_DIGITS, MAX_OCCUPIED_COLUMNS, MAX_VAST_RUN_DIGITS};
 use crate::pattern::Cells;
 use crate::rule::States;
 
@@ -85,12 +85,22 @@ struct Reader<'t, 'a> {
     doubt: Option<Error>,
     /// Zero if no count has been read since the last tag.
     count: u64,
+    /// Counts towards [`MAX_VAST_RUN_DIGITS`].
+    vast_digits: usize,
     pen: Pen,
 }
 
 pub(super) fn read(text: &mut Text, states: Option<States>) -> Result<Cells> {
     let spelling = if states == Some(States::Two) { Spelling::Undecided } else { Spelling::Usual };
-    let mut reader = Reader { text, states, spelling, doubt: None, count: 0, pen: Pen::default() };
+    let mut reader = Reader {
+        text,
+        states,
+        spelling,
+        doubt: None,
+        count: 0,
+        vast_digits: 0,
+        pen: Pen::default(),
+    };
     loop {
         let bytes = reader.text.rest().as_bytes();
         let used = draw_usual(bytes, reader.spelling.codes(), &mut reader.count, &mut reader.pen);
@@ -122,6 +132,7 @@ fn draw_usual(bytes: &[u8], codes: &Codes, carried_count: &mut u64, pen: &mut Pe
         } else {
             (pen.word, pen.filled) = (word, filled);
             match byte {
+                _ if code.alive == 1 && length > MAX_OCCUPIED_COLUMNS => break,
                 _ if code.least == 1 => pen.run(code.alive == 1, length),
                 b'$' => pen.down(count.max(1)),
                 _ => break,
@@ -140,6 +151,9 @@ impl Reader<'_, '_> {
         let long_count = self.finish_count()?;
         let tag = self.read_tag()?;
         let count = std::mem::take(&mut self.count).max(1);
+        if matches!(tag, Tag::Cells { alive: true }) && count > MAX_OCCUPIED_COLUMNS {
+            self.admit_vast_run(long_count.as_ref().unwrap_or(&count.into()))?;
+        }
         match (tag, long_count) {
             (Tag::Cells { alive }, None) => self.pen.run(alive, count),
             (Tag::Cells { alive }, Some(count)) => self.pen.long_run(alive, &count),
@@ -148,6 +162,17 @@ impl Reader<'_, '_> {
             (Tag::End, _) => {}
         }
         Ok(tag)
+    }
+
+    fn admit_vast_run(&mut self, length: &Int) -> Result<()> {
+        self.vast_digits += length.to_string().len();
+        if self.vast_digits <= MAX_VAST_RUN_DIGITS {
+            return Ok(());
+        }
+        Err(self.text.place().blame(Error::too_large(format!(
+            "the live runs of more than {MAX_OCCUPIED_COLUMNS} cells have more than \
+             {MAX_VAST_RUN_DIGITS} digits in all, which is the limit: use macrocell for such a pattern"
+        ))))
     }
 
     /// Moves on to the tag, past white space and comment lines. Returns the count if it has

@@ -35,6 +35,26 @@ fn an_enormous_run_is_exact() {
 }
 
 #[test]
+fn enormous_runs_have_a_limit_on_their_digits_together() {
+    for (digits, runs) in [(1199, 800), (9, 100_000)] {
+        let text = format!("{}!", format!("{}o$", "9".repeat(digits)).repeat(runs));
+        assert_eq!(refused(text, "digits in all").kind(), ErrorKind::TooLarge);
+    }
+    assert_eq!(read(format!("{}!", "16777216o$".repeat(2000))).population(), 2000_i64 << 24);
+}
+
+#[test]
+fn cells_at_enormous_distances_keep_their_places() {
+    let gap = int(&"7".repeat(300));
+    let pattern = read(format!("{}!", format!("{gap}b2o").repeat(20)));
+    let pairs = (1..=20).map(|count| (&gap + 2) * count);
+    let expected: Vec<_> = pairs.flat_map(|end| [&end - 2, &end - 1]).collect();
+    let mut columns: Vec<_> = pattern.cells().map(|(x, _)| x).collect();
+    columns.sort();
+    assert_eq!(columns, expected);
+}
+
+#[test]
 fn many_long_steps_add_up_beyond_a_machine_integer() {
     let pattern = read(format!(
         "o{}o{}o!",
