@@ -108,6 +108,11 @@ impl Universe {
         let outcome = stepper.advance_to(target, &watch);
         self.pattern.generation = stepper.generation().clone();
         self.last_engine = stepper.engine();
+        if outcome.is_err() {
+            // The engine is at a limit, and whoever saves the cells will need its memory.
+            self.pattern.cells = stepper.cells();
+            self.stepper = None;
+        }
         outcome
     }
 

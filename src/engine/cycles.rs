@@ -17,6 +17,8 @@ use crate::pattern::Cells;
 const FIRST_STRIDE: i64 = 64;
 /// The stride doubles while looking takes more than a part in this many of the time.
 const LOOKING_SHARE: u32 = 24;
+/// It starts afresh when one takes this much longer than a look, for the engine has slowed down.
+const OVERDUE: u32 = 5000;
 
 pub(super) struct CycleSkipper {
     inner: Box<dyn Stepper>,
@@ -54,6 +56,11 @@ impl CycleSkipper {
             looking: Duration::ZERO,
             inner,
         }
+    }
+
+    fn shorten_stride(&mut self) {
+        (self.stride, self.mark, self.looks_left) = (FIRST_STRIDE.into(), None, 0);
+        self.next_look = self.inner.generation() + FIRST_STRIDE;
     }
 
     fn look(&mut self) {
@@ -113,6 +120,8 @@ impl Stepper for CycleSkipper {
             outcome?;
             if self.period.is_none() && *self.inner.generation() == self.next_look {
                 self.look();
+            } else if self.stride > FIRST_STRIDE && self.stepping > self.looking * OVERDUE {
+                self.shorten_stride();
             }
             if watch.is_due() {
                 break;

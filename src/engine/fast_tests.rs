@@ -169,6 +169,15 @@ proptest! {
         agree(Engine::Sparse, &[Engine::HashLife], &soup(Board::INFINITE, 64, seed), 0, &steps, &setup);
     }
 
+    #[test]
+    fn hashlife_shares_long_steps_among_threads(
+        (setup, seed) in (life(), any::<u64>()),
+        memory in prop::sample::select(vec![2 << 20, 1 << 30]),
+    ) {
+        let setup = Setup { threads: setup.threads + 1, memory, ..setup };
+        agree(Engine::Sparse, &[Engine::HashLife, Engine::Auto], &soup(Board::INFINITE, 250, seed), 0, &[256, 77], &setup);
+    }
+
     /// Legs on the infinite board and on shortened ones, then the real edges.
     #[test]
     fn a_small_pattern_reaches_the_edges_of_a_large_board(
@@ -191,4 +200,12 @@ fn a_finite_board_jumps_to_any_generation() {
         advance(&mut *stepper, &"1e30".parse().unwrap());
         assert!(stepper.cells() == shape(GLIDER, 0, -3 + 40 % 12, 40 % 10), "{engine}");
     }
+}
+
+#[test]
+fn a_cycle_is_found_after_a_long_flight_across_a_vast_board() {
+    let setup = Options::new().setup(&"Life:P2000000000,2000000000".parse().unwrap());
+    let mut stepper = load(Engine::Auto, &shape(GLIDER, 0, 0, 0), &Int::ZERO, &setup).unwrap();
+    advance(&mut *stepper, &"1e30".parse().unwrap());
+    assert!(stepper.cells() == shape("oo/oo", 0, 999_999_998, 999_999_998));
 }

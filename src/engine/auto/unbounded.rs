@@ -42,6 +42,8 @@ pub(in crate::engine) struct Unbounded {
     trend: f64,
     /// The generation at which an engine last ran out of memory.
     outgrown_at: Option<Int>,
+    /// Bytes of the memory limit that are no longer ours to use.
+    stranded: usize,
 }
 
 struct Trial {
@@ -78,6 +80,7 @@ impl Unbounded {
             patience: PATIENCE[0],
             trend: if order[0] == Engine::Tiles { cells.population().to_f64() } else { 0.0 },
             outgrown_at: None,
+            stranded: 0,
         })
     }
 
@@ -89,7 +92,7 @@ impl Unbounded {
     }
 
     fn memory_beside(&self, runner: Option<&Runner>) -> usize {
-        self.setup.memory.saturating_sub(runner.map_or(0, Runner::bytes))
+        self.setup.memory.saturating_sub(self.stranded + runner.map_or(0, Runner::bytes))
     }
 
     fn run_champion(&mut self, target: &Int, watch: &Watch) -> Result<()> {
@@ -201,9 +204,14 @@ impl Unbounded {
             == Some(&parked.generation);
         let other =
             if self.engine() == Engine::HashLife { Engine::Tiles } else { Engine::HashLife };
+        if self.engine() == Engine::Tiles {
+            // The allocator may well keep the tiles' pages, which `hashlife` cannot then use.
+            self.stranded = self.stranded.max(self.champion.bytes() / 4 * 3);
+        }
         self.champion = Runner::new(Held::Parked(parked.clone()));
+        let setup = Setup { memory: self.memory_beside(None), ..self.setup.clone() };
         let loaded = (!is_stuck)
-            .then(|| Runner::load(other, &parked.cells, &parked.generation, &self.setup).ok());
+            .then(|| Runner::load(other, &parked.cells, &parked.generation, &setup).ok());
         self.champion = loaded.flatten().ok_or_else(|| self.setup.out_of_memory(Engine::Auto))?;
         Ok(())
     }
@@ -242,5 +250,48 @@ impl Stepper for Unbounded {
 
     fn bounds(&self) -> Option<Rect> {
         self.front().bounds()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::sparse::Sparse;
+    use crate::options::Options;
+    use crate::rule::{Board, Rule};
+    use crate::testing::{rules, seeded, soup};
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        /// The clock is taken out of it: before each step a trial starts, and is won or lost by lot.
+        #[test]
+        fn forced_changes_of_engine_change_no_cell(
+            rule in prop_oneof![Just(Rule::life()), rules()],
+            seed: u64,
+            steps in prop::collection::vec((1..25_u32, any::<bool>()), 6),
+        ) {
+            let (cells, setup) = (soup(Board::INFINITE, 30, seed), Options::new().setup(&rule));
+            let mut auto = Unbounded::load(&cells, &Int::ZERO, &setup).unwrap();
+            let mut sparse = Sparse::load(&cells, &Int::ZERO, &setup).unwrap();
+            for (step, is_won) in steps {
+                let (target, watch) = (auto.generation() + i64::from(step), Watch::default());
+                while auto.champion.generation() < auto.generation() {
+                    auto.run_champion(&auto.generation().clone(), &watch).unwrap();
+                }
+                auto.start_trial(1.0, 1.0);
+                let (before, rival) = (auto.champion.stepper().engine(), auto.rival.as_mut().unwrap());
+                prop_assert_ne!(rival.stepper().engine(), before);
+                if is_won {
+                    std::mem::swap(rival, &mut auto.champion);
+                    auto.trial = None;
+                }
+                auto.advance_to(&target, &watch).unwrap();
+                sparse.advance_to(&target, &watch).unwrap();
+                prop_assert!(auto.cells() == sparse.cells());
+            }
+        }
     }
 }

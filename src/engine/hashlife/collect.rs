@@ -13,7 +13,7 @@ use super::table::{BLOCK, Record};
 /// The share of the budget, in percent, that useful results may fill after a collection.
 const USEFUL: usize = 45;
 /// The share that the essential squares may fill. Beyond it, collections would take all the time.
-const ESSENTIAL: usize = 60;
+const ESSENTIAL: usize = 40;
 
 /// Which records stay: first a flag, and then the new number, for branches and for leaves.
 struct Marks {
@@ -60,6 +60,18 @@ impl Marks {
         let number = self.kept[kind][number];
         (id == 0 || number != 0).then(|| if kind == 0 { number } else { node::leaf_id(number) })
     }
+}
+
+/// Whether the store is large, and mostly of squares that have no result. Many short steps leave
+/// it so, with the tops of old trees, and growing it would only make room for more of them.
+pub(super) fn is_mostly_litter(store: &Store) -> bool {
+    const LARGE: usize = 1 << 19;
+    const SAMPLED: usize = 101;
+    let branches = store.branches.records();
+    let has_result = |branch: &&Branch| branch.result().is_some() && branch.key() != [0; 4];
+    branches.len() >= LARGE
+        && branches.iter().step_by(SAMPLED).filter(has_result).count() * SAMPLED
+            < branches.len() / 4
 }
 
 /// Frees all that is not needed or useful, renames `root`, and leaves room for `wanted` more records
@@ -121,10 +133,12 @@ pub(super) fn collect(
     results.extend(std::mem::take(&mut leap.results).into_iter().filter_map(rename).take(half));
     leap.results.extend(results);
 
-    // What is free is shared in the proportion in which the two tables filled.
+    // What is free is shared in the proportion in which the two tables filled. But a collection
+    // that has freed plenty is no reason to grow.
     let needed = marks.counts.map(|count| count + wanted);
     drop(marks);
-    let share = budget.saturating_sub(bytes_for(needed)) as f64 / bytes_for(lens) as f64;
+    let bytes = bytes_for(lens).max(3 * bytes_for(needed)).min(budget);
+    let share = bytes.saturating_sub(bytes_for(needed)) as f64 / bytes_for(lens) as f64;
     let capacities =
         [0, 1].map(|kind| (needed[kind] + (lens[kind] as f64 * share) as usize).min(MOST_RECORDS));
     let reserves = [store.reserve::<Branch>(capacities[0]), store.reserve::<Bitmap>(capacities[1])];

@@ -244,7 +244,8 @@ impl HashLife {
         in_progress: &[Id],
         must_collect: bool,
     ) -> io::Result<bool> {
-        if !must_collect && self.store.make_room([wanted; 2])? {
+        let is_littered = !self.store.has_room(wanted) && collect::is_mostly_litter(&self.store);
+        if !must_collect && !is_littered && self.store.make_room([wanted; 2])? {
             return Ok(true);
         }
         collect::collect(&mut self.store, &mut self.root, in_progress, &mut self.leap, wanted)
@@ -307,5 +308,30 @@ impl Stepper for HashLife {
     fn cells(&self) -> Cells {
         let (x, y) = self.origin.clone();
         Cells::new(self.store.export(self.root, self.level), x, y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::options::Options;
+    use crate::pattern::Pattern;
+
+    #[test]
+    fn endless_equal_steps_do_not_grow_the_store() {
+        let glider = Pattern::builtin("glider").unwrap();
+        let setup = Options::new().memory(1 << 30).setup(glider.rule());
+        let mut engine = HashLife::load(&glider.cells, &Int::ZERO, &setup).unwrap();
+        let mut collections = 0;
+        while collections < 2 {
+            let before = engine.store.lens()[0];
+            engine.advance_to(&(engine.generation() + Int::pow2(64)), &Watch::default()).unwrap();
+            collections += usize::from(engine.store.lens()[0] < before);
+            assert!(engine.bytes() < 100 << 20);
+        }
+        assert!(
+            engine.cells()
+                == glider.cells.translated(&(&engine.generation >> 2), &(&engine.generation >> 2))
+        );
     }
 }

@@ -44,6 +44,10 @@ impl Store {
         [self.branches.capacity(), self.leaves.capacity()]
     }
 
+    pub(super) fn has_room(&self, wanted: usize) -> bool {
+        (0..2).all(|kind| self.lens()[kind] + wanted + BLOCK <= self.capacities()[kind])
+    }
+
     /// Grows the tables until they have room for `wanted` more branches and leaves. `false` if the
     /// budget does not allow that.
     pub(super) fn make_room(&mut self, wanted: [usize; 2]) -> io::Result<bool> {

@@ -232,3 +232,25 @@ impl Stepper for Tiles {
         Some(Rect::new(x + left, y + top, right - left + 1, bottom - top + 1))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::options::Options;
+    use crate::pattern::Pattern;
+
+    fn after(name: &str, generations: i64) -> Tiles {
+        let pattern = Pattern::builtin(name).unwrap();
+        let setup = Options::new().setup(pattern.rule());
+        let mut tiles = Tiles::load(&pattern.cells, &Int::ZERO, &setup).unwrap();
+        tiles.advance_to(&generations.into(), &Watch::default()).unwrap();
+        tiles
+    }
+
+    #[test]
+    fn escaped_gliders_are_lifted_and_their_chunks_freed() {
+        let (early, late) = (after("r-pentomino", 3000), after("r-pentomino", 100_000));
+        assert_eq!((late.fleet.len(), late.population()), (6, 116.into()));
+        assert_eq!(late.bytes(), early.bytes());
+    }
+}
