@@ -209,26 +209,26 @@ pub(super) fn centred(cells: &Cells) -> Cells {
 /// wrong level.
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     let tree = pattern.cells.tree();
-    let mut numbers = hashbrown::HashMap::with_hasher(rustc_hash::FxBuildHasher);
-    let mut blocks = Vec::new();
-    let mut number_of = |block: Block| match block {
-        0 => EMPTY,
-        _ => *numbers.entry(block).or_insert_with(|| {
-            blocks.push(block);
-            blocks.len() as NodeId
-        }),
-    };
-    let leaves: Vec<_> = tree.leaves().iter().map(|l| blocks_of(l).map(&mut number_of)).collect();
-    let branches = (LEAF_LEVEL + 1..=tree.level()).map(|level| tree.branches(level));
-    let levels: Vec<_> = [&leaves[..]].into_iter().chain(branches).collect();
-    let count = blocks.len() + levels.iter().map(|nodes| nodes.len() - 1).sum::<usize>();
+    // A sorted list, since a map from blocks to numbers would take several times the tree's memory.
+    let mut blocks: Vec<Block> = tree.leaves().iter().flat_map(blocks_of).collect();
+    blocks.sort_unstable();
+    blocks.dedup();
+    // The empty block is first, and so has the number 0.
+    let number_of = |block| blocks.partition_point(|&other| other < block);
+    let count = blocks.len() - 1 + tree.node_count() - (tree.level() - LEAF_LEVEL + 1) as usize;
 
     writeln!(out, "{OUR_FIRST_LINE}\n#R {}\n#G {}", pattern.rule, pattern.generation)?;
     writeln!(out, "{NODE_COUNT}{count}")?;
     write_comments(pattern, "#N ", "#C ", out)?;
-    blocks.iter().try_for_each(|&block| write_block(block, out))?;
-    let (mut before_children, mut written) = (0, blocks.len());
-    for (nodes, level) in levels.into_iter().zip(LEAF_LEVEL..) {
+    blocks[1..].iter().try_for_each(|&block| write_block(block, out))?;
+    for leaf in &tree.leaves()[1..] {
+        let [nw, ne, sw, se] = blocks_of(leaf).map(number_of);
+        writeln!(out, "{LEAF_LEVEL} {nw} {ne} {sw} {se}")?;
+    }
+    let (mut before_children, mut written) =
+        (blocks.len() - 1, blocks.len() + tree.leaves().len() - 2);
+    for level in LEAF_LEVEL + 1..=tree.level() {
+        let nodes = tree.branches(level);
         for children in &nodes[1..] {
             let [nw, ne, sw, se] =
                 children.map(|id| if id == EMPTY { 0 } else { before_children + id as usize });

@@ -25,8 +25,9 @@ pub(crate) struct TreeBuilder {
     combined: HashMap<(Operation, u32, NodeId, NodeId), NodeId, FxBuildHasher>,
 }
 
-/// One shift in progress: how far, and the squares that are already done.
-struct Shift {
+/// One shift in progress: of what, how far, and the squares that are already done.
+struct Shift<'a> {
+    tree: &'a Tree,
     dx: Int,
     dy: Int,
     done: HashMap<(u32, Quad), NodeId, FxBuildHasher>,
@@ -49,15 +50,6 @@ impl TreeBuilder {
     fn children(&self, level: u32, node: NodeId) -> Quad {
         let nodes = self.branches.get((level - LEAF_LEVEL - 1) as usize);
         nodes.map_or([EMPTY; 4], |nodes| nodes.values[node as usize])
-    }
-
-    /// Copies a tree in, and returns its root.
-    pub(super) fn import(&mut self, tree: &Tree) -> NodeId {
-        let builder = std::cell::RefCell::new(self);
-        tree.fold(
-            |leaf| builder.borrow_mut().leaf(*leaf),
-            |level, children| builder.borrow_mut().join(level, children.map(|child| *child)),
-        )
     }
 
     pub(super) fn combine(&mut self, how: Operation, level: u32, a: NodeId, b: NodeId) -> NodeId {
@@ -110,47 +102,35 @@ impl TreeBuilder {
         nodes[1][1]
     }
 
-    /// The square of side 2^`level` whose top left cell is (`x`, `y`) within `root`. It may reach
-    /// beyond `root`, where all is dead.
-    pub(super) fn window(
-        &mut self,
-        (root_level, root): (u32, NodeId),
-        (x, y): (&Int, &Int),
-        level: u32,
-    ) -> NodeId {
+    /// The square of side 2^`level` whose top left cell is (`x`, `y`) within `tree`. It may reach
+    /// beyond the tree, where all is dead.
+    pub(super) fn window(&mut self, tree: &Tree, x: &Int, y: &Int, level: u32) -> NodeId {
         let (column, row) = (x >> level, y >> level);
-        let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
-            self.square((root_level, root), &(&column + right), &(&row + down), level)
-        });
+        let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(right, down)| tree.square(&(&column + right), &(&row + down), level));
         let (dx, dy) = (x.low_bits(level), y.low_bits(level));
-        self.shifted(level, block, &mut Shift { dx, dy, done: HashMap::default() })
+        self.shifted(level, block, &mut Shift { tree, dx, dy, done: HashMap::default() })
     }
 
-    /// The square at this column and row of the grid of side 2^`level` that starts at `root`.
-    fn square(&mut self, root: (u32, NodeId), column: &Int, row: &Int, level: u32) -> NodeId {
-        let (root_level, mut node) = root;
-        let depth = root_level.saturating_sub(level);
-        if !(column >> depth).is_zero() || !(row >> depth).is_zero() {
-            return EMPTY;
-        }
-        for bit in (0..depth).rev() {
-            let quadrant = 2 * usize::from(row.bit(bit)) + usize::from(column.bit(bit));
-            node = self.children(level + bit + 1, node)[quadrant];
-        }
-        (root_level + 1..=level).fold(node, |node, up| self.join(up, [node, EMPTY, EMPTY, EMPTY]))
-    }
-
-    /// The square that lies across a 2x2 block of nodes of `level`, at the shift modulo their side.
-    fn shifted(&mut self, level: u32, block: Quad, shift: &mut Shift) -> NodeId {
+    /// The square that lies across a 2x2 block of the tree's nodes of `level`, at the shift modulo
+    /// their side.
+    fn shifted(&mut self, level: u32, mut block: Quad, shift: &mut Shift) -> NodeId {
+        // Nodes that the square does not reach are left out, so that more blocks are equal.
         let aligned = |by: &Int| by.trailing_zeros().is_none_or(|zeros| zeros >= level.into());
-        if block == [EMPTY; 4] || aligned(&shift.dx) && aligned(&shift.dy) {
-            return block[0];
+        if aligned(&shift.dx) {
+            (block[1], block[3]) = (EMPTY, EMPTY);
+        }
+        if aligned(&shift.dy) {
+            (block[2], block[3]) = (EMPTY, EMPTY);
+        }
+        if block == [EMPTY; 4] {
+            return EMPTY;
         }
         if level == LEAF_LEVEL {
             let [dx, dy] = [&shift.dx, &shift.dy].map(|by| {
                 (0..LEAF_LEVEL).map(|bit| usize::from(by.bit(bit)) << bit).sum::<usize>()
             });
-            let leaves = block.map(|leaf| self.leaves.values[leaf as usize]);
+            let leaves = block.map(|leaf| shift.tree.leaves()[leaf as usize]);
             return self.leaf(std::array::from_fn(|y| {
                 let (west, row) = ((y + dy) / LEAF_SIDE * 2, (y + dy) % LEAF_SIDE);
                 let both =
@@ -161,7 +141,7 @@ impl TreeBuilder {
         if let Some(&known) = shift.done.get(&(level, block)) {
             return known;
         }
-        let quads = block.map(|node| self.children(level, node));
+        let quads = block.map(|node| shift.tree.children(level, node));
         let at = |x: usize, y: usize| quads[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
         let [left, top] = [&shift.dx, &shift.dy].map(|by| usize::from(by.bit(level - 1)));
         let children = std::array::from_fn(|quadrant| {

@@ -66,12 +66,7 @@ impl Cells {
 
     pub(crate) fn contains(&self, x: &Int, y: &Int) -> bool {
         let (tree, x, y) = (self.tree(), x - &self.x, y - &self.y);
-        if !(&x >> tree.level()).is_zero() || !(&y >> tree.level()).is_zero() {
-            return false;
-        }
-        let leaf = (LEAF_LEVEL..tree.level()).rev().fold(tree.root(), |node, bit| {
-            tree.children(bit + 1, node)[2 * usize::from(y.bit(bit)) + usize::from(x.bit(bit))]
-        });
+        let leaf = tree.square(&(&x >> LEAF_LEVEL), &(&y >> LEAF_LEVEL), LEAF_LEVEL);
         let [x, y] = [x, y].map(|at| at.low_bits(LEAF_LEVEL).saturating_u64() as usize);
         tree.leaves()[leaf as usize][y] >> x & 1 == 1
     }
@@ -123,8 +118,7 @@ impl Cells {
     }
 
     fn window_in(&self, builder: &mut TreeBuilder, x: &Int, y: &Int, level: u32) -> NodeId {
-        let root = (self.tree().level(), builder.import(self.tree()));
-        builder.window(root, (&(x - &self.x), &(y - &self.y)), level)
+        builder.window(self.tree(), &(x - &self.x), &(y - &self.y), level)
     }
 
     fn build(

@@ -54,8 +54,25 @@ impl Tree {
         &self.branches[(level - LEAF_LEVEL - 1) as usize]
     }
 
+    /// Above the root's level, the root stands for the larger squares in whose top left it lies.
     pub(crate) fn children(&self, level: u32, node: NodeId) -> Quad {
-        self.branches(level)[node as usize]
+        if level > self.level() {
+            [node, EMPTY, EMPTY, EMPTY]
+        } else {
+            self.branches(level)[node as usize]
+        }
+    }
+
+    /// The node at this column and row of the grid of side 2^`level` that starts at the root.
+    pub(super) fn square(&self, column: &Int, row: &Int, level: u32) -> NodeId {
+        let depth = self.level().saturating_sub(level);
+        if !(column >> depth).is_zero() || !(row >> depth).is_zero() {
+            return EMPTY;
+        }
+        (0..depth).rev().fold(self.root(), |node, bit| {
+            self.children(level + bit + 1, node)
+                [2 * usize::from(row.bit(bit)) + usize::from(column.bit(bit))]
+        })
     }
 
     /// The number of distinct nodes, which is the measure of the tree's memory.

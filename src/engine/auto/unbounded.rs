@@ -14,6 +14,7 @@ use crate::engine::stepper::{Setup, Stepper, Watch};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::int::Int;
+use crate::kernel::Kernel;
 use crate::pattern::Cells;
 
 /// The least time between two reviews, and the shortest trial. All times here are in seconds.
@@ -59,6 +60,12 @@ struct Trial {
 fn time_to_tile(cells: &Cells) -> f64 {
     let tree = cells.tree();
     tree.occupied_squares(4) as f64 * 0.15e-6 + tree.occupied_squares(8) as f64 * 15e-6
+}
+
+/// About how many generations a second `tiles` would do on one thread, with no tile asleep.
+fn slowest_tiles_rate(cells: &Cells, setup: &Setup) -> f64 {
+    let cost = Kernel::new(&setup.rule, setup.simd).cost() as f64;
+    1.0 / (cells.tree().occupied_squares(5) as f64 * cost * 20e-9)
 }
 
 impl Unbounded {
@@ -111,7 +118,7 @@ impl Unbounded {
     }
 
     /// Starts a trial, if one is worth its time.
-    fn review(&mut self, target: &Int) {
+    fn review(&mut self, target: &Int) -> Result<()> {
         let (age, rate) = (self.champion.age, self.champion.rate());
         self.next_review = MOMENT + age * 1.2;
         // The caller may well ask for more afterwards, so the run is taken to be at most half done.
@@ -137,11 +144,12 @@ impl Unbounded {
             && rest >= STAKES * length
             && self.champion.generation() == self.generation()
         {
-            self.start_trial(length, rest / 4.0);
+            self.start_trial(length, rest / 4.0)?;
         }
+        Ok(())
     }
 
-    fn start_trial(&mut self, length: f64, longest: f64) {
+    fn start_trial(&mut self, length: f64, longest: f64) -> Result<()> {
         let started = Instant::now();
         let Parked { cells, generation } = Parked::from(self.champion.stepper());
         let setup =
@@ -156,10 +164,23 @@ impl Unbounded {
                     .map(|()| Runner::new(Held::HashLife(hashlife)))
             }
             (Held::Tiles(_), _) => load(Engine::HashLife),
-            _ => (time_to_tile(&cells) <= 2.0 * length).then(|| load(Engine::Tiles)).flatten(),
+            _ if time_to_tile(&cells) > 2.0 * length => None,
+            _ => match load(Engine::Tiles) {
+                // Chaos fills the memory with squares, and leaves no room for a trial.
+                None if self.stranded == 0
+                    && slowest_tiles_rate(&cells, &setup) > 2.0 * self.champion.rate() =>
+                {
+                    return self.hand_over(
+                        Parked { cells, generation },
+                        &[Engine::Tiles, Engine::HashLife],
+                    );
+                }
+                rival => rival,
+            },
         };
         let entry = started.elapsed().as_secs_f64();
         self.trial = Some(Trial { entry, length, longest, rate_to_beat: 0.0 });
+        Ok(())
     }
 
     fn run_trial(&mut self, mut trial: Trial, target: &Int, watch: &Watch) {
@@ -208,11 +229,17 @@ impl Unbounded {
             // The allocator may well keep the tiles' pages, which `hashlife` cannot then use.
             self.stranded = self.stranded.max(self.champion.bytes() / 4 * 3);
         }
+        self.hand_over(parked, if is_stuck { &[] } else { std::slice::from_ref(&other) })
+    }
+
+    /// Frees the champion, and then gives its cells to the first of `engines` that they fit.
+    fn hand_over(&mut self, parked: Parked, engines: &[Engine]) -> Result<()> {
         self.champion = Runner::new(Held::Parked(parked.clone()));
         let setup = Setup { memory: self.memory_beside(None), ..self.setup.clone() };
-        let loaded = (!is_stuck)
-            .then(|| Runner::load(other, &parked.cells, &parked.generation, &setup).ok());
-        self.champion = loaded.flatten().ok_or_else(|| self.setup.out_of_memory(Engine::Auto))?;
+        let load = |&engine| Runner::load(engine, &parked.cells, &parked.generation, &setup).ok();
+        self.champion =
+            engines.iter().find_map(load).ok_or_else(|| self.setup.out_of_memory(Engine::Auto))?;
+        (self.next_review, self.trend) = (MOMENT, 0.0);
         Ok(())
     }
 }
@@ -230,7 +257,7 @@ impl Stepper for Unbounded {
         while self.generation() < target {
             match self.trial.take() {
                 Some(trial) => self.run_trial(trial, target, watch),
-                None if self.champion.age >= self.next_review => self.review(target),
+                None if self.champion.age >= self.next_review => self.review(target)?,
                 None => self.run_champion(target, watch)?,
             }
             if watch.is_due() {
@@ -281,7 +308,7 @@ mod tests {
                 while auto.champion.generation() < auto.generation() {
                     auto.run_champion(&auto.generation().clone(), &watch).unwrap();
                 }
-                auto.start_trial(1.0, 1.0);
+                auto.start_trial(1.0, 1.0).unwrap();
                 let (before, rival) = (auto.champion.stepper().engine(), auto.rival.as_mut().unwrap());
                 prop_assert_ne!(rival.stepper().engine(), before);
                 if is_won {
