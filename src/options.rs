@@ -36,7 +36,7 @@ impl Options {
         self
     }
 
-    /// Uses at most this many threads. Zero means one for each core.
+    /// Uses at most this many threads. Zero means one for each core, which is also the most.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = NonZero::new(threads);
         self
@@ -63,17 +63,17 @@ impl Options {
     }
 
     pub(crate) fn setup(&self, rule: &Rule) -> Setup {
-        /// More threads than this would only cost memory, however many were asked for.
-        const MOST_THREADS: usize = 256;
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
         static HALF_OF_MEMORY: LazyLock<u64> = LazyLock::new(|| machine_memory() / 2);
         let memory = self.memory.unwrap_or_else(|| *HALF_OF_MEMORY);
         Setup {
             rule: rule.clone(),
-            threads: self.threads.map_or_else(|| *CORES, NonZero::get).min(MOST_THREADS),
+            // Threads wait for each other by spinning, so more of them than cores would do harm.
+            threads: self.threads.map_or(*CORES, |threads| threads.get().min(*CORES)),
             memory: usize::try_from(memory).unwrap_or(usize::MAX),
             simd: fearless_simd::Level::new(),
+            stop: self.watch.clone(),
         }
     }
 }

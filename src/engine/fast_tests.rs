@@ -209,3 +209,30 @@ fn a_cycle_is_found_after_a_long_flight_across_a_vast_board() {
     advance(&mut *stepper, &"1e30".parse().unwrap());
     assert!(stepper.cells() == shape("oo/oo", 0, 999_999_998, 999_999_998));
 }
+
+#[test]
+fn a_strip_jumps_once_it_has_settled() {
+    let setup = Options::new().setup(&"Life:T100,0".parse().unwrap());
+    let mut stepper = load(Engine::Auto, &shape("ooo", 0, -50, 0), &Int::ZERO, &setup).unwrap();
+    advance(&mut *stepper, &(Int::pow2(100) + 1));
+    assert!(stepper.cells() == shape("o/o/o", 0, -49, -1));
+}
+
+#[test]
+fn a_long_load_can_be_cancelled() {
+    let options = Options::new().cancel_flag(std::sync::Arc::new(true.into()));
+    for (engine, rule) in
+        [(Engine::Sparse, "Life"), (Engine::Tiles, "Life"), (Engine::Packed, "Life:T1100,1100")]
+    {
+        let setup = options.setup(&rule.parse().unwrap());
+        let refusal = load(engine, &soup(Board::INFINITE, 1100, 1), &Int::ZERO, &setup).err();
+        assert_eq!(refusal.map(|error| error.kind()), Some(crate::ErrorKind::Cancelled));
+    }
+}
+
+#[test]
+fn packed_counts_the_room_to_save_a_long_low_board() {
+    let setup = Options::new().memory(260 << 20).setup(&"Life:T200000000,1".parse().unwrap());
+    let refusal = load(Engine::Packed, &shape("ooo", 0, 0, 0), &Int::ZERO, &setup).err();
+    assert_eq!(refusal.map(|error| error.kind()), Some(crate::ErrorKind::OutOfMemory));
+}

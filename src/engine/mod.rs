@@ -44,6 +44,9 @@ pub(crate) fn load(
         Engine::Tiles => Box::new(tiles::Tiles::load(cells, generation, setup)?),
         Engine::HashLife => Box::new(hashlife::HashLife::load(cells, generation, setup)?),
     };
-    let is_finite = board.width().is_some() && board.height().is_some();
-    Ok(if is_finite { Box::new(cycles::CycleSkipper::new(stepper)) } else { stepper })
+    Ok(if board == Board::INFINITE {
+        stepper
+    } else {
+        Box::new(cycles::CycleSkipper::new(stepper))
+    })
 }

@@ -63,7 +63,11 @@ impl Sparse {
     pub(super) fn load(cells: &Cells, generation: &Int, setup: &Setup) -> Result<Self> {
         let frame = Frame::around(cells, setup.rule.board())?;
         let mut live = tables::set_for(&cells.population(), setup)?;
-        live.extend(frame.take_in(cells));
+        let mut lookout = setup.stop.lookout();
+        for cell in frame.take_in(cells) {
+            live.insert(cell);
+            lookout.after(1)?;
+        }
         Ok(Self {
             extent: Extent::of(&live),
             live,

@@ -52,12 +52,19 @@ pub(crate) struct Setup {
     /// In bytes.
     pub(crate) memory: usize,
     pub(crate) simd: fearless_simd::Level,
+    /// Ends a long load, with its reason as the error.
+    pub(crate) stop: Watch,
 }
 
 impl Setup {
     /// An error unless `bytes` are within the memory limit.
     pub(crate) fn afford(&self, engine: Engine, bytes: u64) -> Result<()> {
         if bytes <= self.memory as u64 { Ok(()) } else { Err(self.out_of_memory(engine)) }
+    }
+
+    /// Why no engine could be loaded for `auto`.
+    pub(super) fn failure_to_load(&self) -> Error {
+        self.stop.stop_reason().unwrap_or_else(|| self.out_of_memory(Engine::Auto))
     }
 
     pub(crate) fn out_of_memory(&self, engine: Engine) -> Error {
@@ -111,9 +118,13 @@ impl Watch {
         Self { pause: Some(self.pause.map_or(moment, |pause| pause.min(moment))), ..self.clone() }
     }
 
+    pub(super) fn lookout(&self) -> Lookout<'_> {
+        Lookout { watch: self, unwatched: 0 }
+    }
+
     /// Runs `work`, which is abandoned without an error if its lookout sees that the run is over.
     pub(super) fn with_lookout(&self, work: impl FnOnce(&mut Lookout) -> Result<()>) -> Result<()> {
-        match work(&mut Lookout { watch: self, unwatched: 0 }) {
+        match work(&mut self.lookout()) {
             Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut) => {
                 Ok(())
             }

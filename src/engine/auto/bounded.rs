@@ -166,7 +166,7 @@ impl Bounded {
                 (leg.map(|leg| leg + generation), started.elapsed() * PATIENCE);
             Some(Self { setup: setup.clone(), route, inner, offset, leg_end, until_next_choice })
         });
-        loaded.ok_or_else(|| setup.out_of_memory(Engine::Auto))
+        loaded.ok_or_else(|| setup.failure_to_load())
     }
 
     fn choose_again(&mut self) -> Result<()> {

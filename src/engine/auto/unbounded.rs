@@ -80,7 +80,7 @@ impl Unbounded {
             .find_map(|engine| Runner::load(engine, cells, generation, setup).ok());
         Ok(Self {
             setup: setup.clone(),
-            champion: champion.ok_or_else(|| setup.out_of_memory(Engine::Auto))?,
+            champion: champion.ok_or_else(|| setup.failure_to_load())?,
             rival: None,
             trial: None,
             next_review: MOMENT,
@@ -238,7 +238,7 @@ impl Unbounded {
         let setup = Setup { memory: self.memory_beside(None), ..self.setup.clone() };
         let load = |&engine| Runner::load(engine, &parked.cells, &parked.generation, &setup).ok();
         self.champion =
-            engines.iter().find_map(load).ok_or_else(|| self.setup.out_of_memory(Engine::Auto))?;
+            engines.iter().find_map(load).ok_or_else(|| self.setup.failure_to_load())?;
         (self.next_review, self.trend) = (MOMENT, 0.0);
         Ok(())
     }

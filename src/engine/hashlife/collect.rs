@@ -142,8 +142,8 @@ pub(super) fn collect(
     let capacities =
         [0, 1].map(|kind| (needed[kind] + (lens[kind] as f64 * share) as usize).min(MOST_RECORDS));
     let reserves = [store.reserve::<Branch>(capacities[0]), store.reserve::<Bitmap>(capacities[1])];
-    store.branches.relocate(needed[0] - wanted, reserves[0])?;
-    store.leaves.relocate(needed[1] - wanted, reserves[1])?;
+    store.branches.relocate(needed[0] - wanted, capacities[0], reserves[0])?;
+    store.leaves.relocate(needed[1] - wanted, capacities[1], reserves[1])?;
     store.branches.reindex(capacities[0], reserves[0], &store.workers)?;
     store.leaves.reindex(capacities[1], reserves[1], &store.workers)?;
     Ok(fits)

@@ -83,9 +83,15 @@ impl<T: Record> Table<T> {
         Ok(())
     }
 
-    /// Moves the first `len` records to room for `reserve`, and frees the rest.
-    pub(super) fn relocate(&mut self, len: usize, reserve: usize) -> io::Result<()> {
-        let records = Slab::<T>::new(reserve.max(len))?;
+    /// Moves the first `len` records to room for `reserve`, or for `capacity` if the system grudges
+    /// the address space, and frees the rest.
+    pub(super) fn relocate(
+        &mut self,
+        len: usize,
+        capacity: usize,
+        reserve: usize,
+    ) -> io::Result<()> {
+        let records = Slab::<T>::new(reserve.max(capacity)).or_else(|_| Slab::new(capacity))?;
         records.iter().zip(&self.records[..len]).for_each(|(new, old)| new.copy_from(old));
         (self.records, self.len) = (records, Apart(len.into()));
         Ok(())
@@ -101,7 +107,7 @@ impl<T: Record> Table<T> {
         const PART: usize = 1 << 14;
         self.drop_index()?;
         if capacity > self.records.len() {
-            self.relocate(self.records().len(), reserve.max(capacity))?;
+            self.relocate(self.records().len(), capacity, reserve)?;
         }
         self.buckets = Slab::new(capacity.div_ceil(LOAD))?;
         let (len, next) = (self.records().len(), AtomicUsize::new(0));

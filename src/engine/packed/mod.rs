@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::int::Int;
 use crate::kernel::Kernel;
-use crate::pattern::Cells;
+use crate::pattern::{Cells, LEAF_SIDE};
 use crate::rule::{Board, Topology};
 
 /// The vectors in a pipeline that fits a first-level cache.
@@ -72,11 +72,12 @@ impl Packed {
         let (board, kernel) = (setup.rule.board(), Kernel::transposed(&setup.rule, setup.simd));
         let ((width, height), plan) = (size(board), Plan::new(board, setup.threads, kernel.cost()));
         let (vectors, bands) = (Layout::vectors_for(width), height.div_ceil(plan.band_rows));
-        let rows = height + bands * plan.generations * Scratch::ROWS_PER_GENERATION;
+        // Beside the board: its mask, a row for `bounds`, and a band of leaves for `cells`.
+        let rows = height + 2 + LEAF_SIDE + bands * plan.generations * Scratch::ROWS_PER_GENERATION;
         let bytes = rows as u64 * vectors as u64 * size_of::<Stored>() as u64;
         setup.afford(Engine::Packed, bytes + width as u64 * height as u64 / 8 * ROOM_FOR_CELLS)?;
         Ok(Self {
-            rows: Rows::new(board, cells).ok_or_else(|| setup.out_of_memory(Engine::Packed))?,
+            rows: Rows::new(cells, setup)?,
             edges: match board.topology() {
                 Topology::Plane => Edges::Dead,
                 Topology::Torus => Edges::Wrapped,

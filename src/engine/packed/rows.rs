@@ -5,6 +5,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Layout, Stored};
+use crate::engine::kind::Engine;
+use crate::engine::stepper::Setup;
+use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::{Cells, EMPTY, LEAF_LEVEL, LEAF_SIDE, TreeBuilder, assemble, leaf_cells};
 use crate::rule::{Board, Topology};
@@ -22,14 +25,16 @@ pub(super) fn size(board: Board) -> (usize, usize) {
 }
 
 impl Rows {
-    /// `None` if the system has not the memory.
-    pub(super) fn new(board: Board, cells: &Cells) -> Option<Self> {
+    pub(super) fn new(cells: &Cells, setup: &Setup) -> Result<Self> {
+        let (board, mut lookout) = (setup.rule.board(), setup.stop.lookout());
         let (width, height) = size(board);
         let layout = Layout::new(width);
-        let vectors = bytemuck::try_zeroed_vec(height * layout.vectors()).ok()?;
+        let vectors = bytemuck::try_zeroed_vec(height * layout.vectors())
+            .map_err(|()| setup.out_of_memory(Engine::Packed))?;
         let mut rows = Self { board, layout, height, vectors };
         let ((left, top), stride) = (rows.corner(), rows.layout.vectors());
         for (x, y, leaf) in cells.leaves() {
+            lookout.after(leaf.len())?;
             let [x, y] = [x - left, y - top].map(|at| at.to_i64().unwrap_or(0));
             for (dx, dy) in leaf_cells(leaf) {
                 rows.layout
@@ -37,7 +42,7 @@ impl Rows {
                     .set(&mut rows.vectors[(y + dy) as usize * stride..]);
             }
         }
-        Some(rows)
+        Ok(rows)
     }
 
     fn iter(&self) -> impl DoubleEndedIterator<Item = &[Stored]> + ExactSizeIterator {

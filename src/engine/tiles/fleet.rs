@@ -21,7 +21,9 @@ const MOST_CELLS: u32 = 20;
 /// Nor is a chunk with more occupied tiles than this.
 const MOST_TILES: u32 = 24;
 /// Each lift looks at every other ship, so there must be an end to them.
-const MOST_SHIPS: usize = 1 << 14;
+const MOST_SHIPS: usize = 1 << 13;
+/// And to those of one sweep, during which the run cannot be stopped.
+const MOST_AT_ONCE: usize = 1 << 10;
 
 struct Flight {
     ship: Box<Ship>,
@@ -59,8 +61,9 @@ impl Fleet {
         let seeds: Vec<_> =
             grid.lonely_tiles(MOST_TILES).filter(light).filter_map(first_cell).collect();
         let mut found: Vec<Ship> = Vec::new();
+        let most_ships = MOST_SHIPS.min(self.flights.len() + MOST_AT_ONCE);
         for seed in seeds {
-            if !grid.has_room_for(9) || self.flights.len() + found.len() >= MOST_SHIPS {
+            if !grid.has_room_for(9) || self.flights.len() + found.len() >= most_ships {
                 break;
             }
             let patch = cluster(grid, seed);
@@ -70,10 +73,13 @@ impl Fleet {
             }
         }
         // All are taken off first, so that ships which fly side by side do not hold each other down.
+        // Those that go straight back are cells of the grid that every flight has allowed for.
+        let is_crowded = |ship: &mut Ship| clearance(grid, ship.extent(now), CLEARANCE) < CLEARANCE;
+        let crowded: Vec<_> = found.extract_if(.., is_crowded).collect();
+        crowded.iter().for_each(|ship| flip(grid, ship.at(now)));
         for ship in found {
             let meetings = self.flights.iter().filter_map(|other| ship.meeting(&other.ship, now));
-            let crowded = clearance(grid, ship.extent(now), CLEARANCE) < CLEARANCE;
-            let alone_until = if crowded { now } else { meetings.min().unwrap_or(i64::MAX) };
+            let alone_until = meetings.min().unwrap_or(i64::MAX);
             self.flights.push(Flight { ship: Box::new(ship), clear_until: now, alone_until });
         }
     }

@@ -80,7 +80,9 @@ impl Tiles {
         let near = |at: &Int, on: &Int| at - (at - on).low_bits(32);
         let origin = (near(bounds.x(), cells.origin().0), near(bounds.y(), cells.origin().1));
         let mut grid = Grid::new(most_chunks(setup.memory));
+        let mut lookout = setup.stop.lookout();
         for (x, y, leaf) in cells.leaves() {
+            lookout.after(leaf.len())?;
             let [x, y] = [x - &origin.0, y - &origin.1].map(|at| at.saturating_u64() as i64);
             grid.flip(x, y, leaf).map_err(|Full| setup.out_of_memory(Engine::Tiles))?;
         }
