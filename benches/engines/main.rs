@@ -124,12 +124,12 @@ fn against_textbooks() -> Result<()> {
 }
 
 fn packed_rates() -> Result<()> {
-    let (large, cached) = (soup(4096, 4096, "T")?, soup(4096, 128, "T")?);
+    let (large, cached) = (soup(4096, 4096, "T")?, soup(4096, 256, "T")?);
     let jobs: [Job; 2] =
         [&|| engine(&large, Engine::Packed, 1, 512), &|| engine(&cached, Engine::Packed, 1, 1024)];
     let (seconds, _) = take_turns(jobs)?;
     print_rate("packed, one thread, 4096x4096 torus", [4096, 4096], 512, seconds[0]);
-    print_rate("packed, one thread, 4096x128 torus (in cache)", [4096, 128], 1024, seconds[1]);
+    print_rate("packed, one thread, 4096x256 torus (in cache)", [4096, 256], 1024, seconds[1]);
 
     let vast = soup(16_384, 16_384, "T")?;
     let jobs: [Job; 2] =
@@ -141,7 +141,9 @@ fn packed_rates() -> Result<()> {
 
 fn scaling() -> Result<()> {
     for (name, board, side, generations) in [
+        // The tables of the first fit in the cache, and those of ten times its cells do not.
         (Engine::Sparse, "", 200, 20),
+        (Engine::Sparse, "", 700, 2),
         (Engine::Dense, "T", 500, 20),
         (Engine::Tiles, "", 1000, 200),
         (Engine::Packed, "T", 2000, 200),

@@ -16,7 +16,7 @@ fn each_format_writes_its_usual_text() {
         (
             Format::Macrocell,
             "[M2] (sparselife)\n#R B3/S23\n#G 0\n#CNODES 3\n#N Glider\n#C It flies.\n\
-             $$$$$.......*$\n$$$*$.*$**$\n4 0 0 1 2\n",
+             $$$*$.*$**$\n$$$$$.......*$\n4 0 0 2 1\n",
         ),
         (Format::Cells, "!Name: Glider\n! It flies.\n.O.\n..O\nOOO\n"),
         (Format::Life105, "#Life 1.05\n#D Name: Glider\n#D It flies.\n#N\n#P -1 4\n.*\n..*\n***\n"),
