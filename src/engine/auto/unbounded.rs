@@ -2,7 +2,7 @@
 //!
 //! One of them is the champion and does the work. Now and then the other, the rival, is given a
 //! copy of the cells and a trial, and takes over if it goes faster. A trial is held only when the
-//! rest of the run looks long enough to repay it, and after a lost one the champion runs for many
+//! run looks long enough to repay it, and after a lost one the champion runs for many
 //! times as long, so that trials take a bounded share of the time.
 
 use std::time::Instant;
@@ -17,16 +17,24 @@ use crate::int::Int;
 use crate::kernel::Kernel;
 use crate::pattern::Cells;
 
-/// The least time between two reviews, and the shortest trial. All times here are in seconds.
+/// The least time between two reviews. All times here are in seconds.
 const MOMENT: f64 = 0.4e-3;
 /// After a lost trial the champion runs this many times as long: at first, and in the end.
 const PATIENCE: [f64; 2] = [4.0, 32.0];
-/// The rest of the run must look this many times as long as a trial.
+/// The rest of the run must look this many times as long as a trial,
 const STAKES: f64 = 30.0;
+/// or the run so far have been this many times as long, as a growing pattern's end only recedes.
+const EARNED: f64 = 10.0;
+/// A shorter trial tells nothing.
+const SHORTEST_TRIAL: f64 = 1.5e-3;
 /// With far more at stake, a trial may take this many warm-ups, or this long, to be sure.
-const THOROUGH: (f64, f64) = (8.0, 15e-3);
-/// What `hashlife` needs for each tile, to get through its first few steps and show its trend.
-const WARM_UP_PER_TILE: f64 = 4e-6;
+const THOROUGH: (f64, f64) = (8.0, 30e-3);
+/// What it takes to hand a tile over.
+const ENTRY_PER_TILE: f64 = 0.7e-6;
+/// What `hashlife` needs for each distinct node, to get through its first steps and show its trend.
+const WARM_UP_PER_NODE: f64 = 1.3e-6;
+/// The distinct nodes for each tile, where nothing repeats.
+const MOST_NODES_PER_TILE: f64 = 3.0;
 /// `tiles` cannot go faster than this, in generations a second, with anything awake.
 const TOP_TILES_RATE: f64 = 4e7;
 
@@ -41,6 +49,8 @@ pub(in crate::engine) struct Unbounded {
     patience: f64,
     /// At the last review: the population under `tiles`, or the rate of `hashlife`.
     trend: f64,
+    /// As the last trial of `hashlife` found it.
+    nodes_per_tile: f64,
     /// The generation at which an engine last ran out of memory.
     outgrown_at: Option<Int>,
     /// Bytes of the memory limit that are no longer ours to use.
@@ -86,6 +96,7 @@ impl Unbounded {
             next_review: MOMENT,
             patience: PATIENCE[0],
             trend: if order[0] == Engine::Tiles { cells.population().to_f64() } else { 0.0 },
+            nodes_per_tile: MOST_NODES_PER_TILE,
             outgrown_at: None,
             stranded: 0,
         })
@@ -121,30 +132,33 @@ impl Unbounded {
     fn review(&mut self, target: &Int) -> Result<()> {
         let (age, rate) = (self.champion.age, self.champion.rate());
         self.next_review = MOMENT + age * 1.2;
-        // The caller may well ask for more afterwards, so the run is taken to be at most half done.
-        let rest = ((target - self.generation()).to_f64() / rate).max(age);
-        let mut length = MOMENT.max(age / PATIENCE[1]);
+        let rest = (target - self.generation()).to_f64() / rate;
+        let can_afford = |cost: f64| rest >= STAKES * cost || age >= EARNED * cost;
+        let mut length = SHORTEST_TRIAL.max(age / PATIENCE[1]);
         let is_promising = match &self.champion.held {
             Held::Tiles(tiles) => {
-                let warm_up = tiles.occupied_tiles() as f64 * WARM_UP_PER_TILE;
+                let count = tiles.occupied_tiles() as f64;
+                let warm_up = count * self.nodes_per_tile * WARM_UP_PER_NODE;
                 let thorough = (THOROUGH.0 * warm_up).max(THOROUGH.1);
-                length = length.max(warm_up).max(thorough.min(rest / (4.0 * STAKES)));
+                length = length.max(warm_up).max(thorough.min(rest / (2.0 * STAKES)));
                 // A pattern that is burning down is chaotic, and soon cheaper than it is now.
                 let mut is_burning = || {
                     let population = tiles.population().to_f64();
                     population < 0.995 * std::mem::replace(&mut self.trend, population)
                 };
                 age >= warm_up / 4.0
-                    && rest >= STAKES * length
+                    && can_afford(length + count * ENTRY_PER_TILE)
                     && (age >= STAKES * warm_up || !is_burning())
             }
-            _ => rate < TOP_TILES_RATE && rate < 1.1 * std::mem::replace(&mut self.trend, rate),
+            _ => {
+                rate < TOP_TILES_RATE
+                    && rate < 1.1 * std::mem::replace(&mut self.trend, rate)
+                    && can_afford(length)
+            }
         };
-        if is_promising
-            && rest >= STAKES * length
-            && self.champion.generation() == self.generation()
-        {
-            self.start_trial(length, rest / 4.0)?;
+        if is_promising && self.champion.generation() == self.generation() {
+            // The caller may well ask for more afterwards, so the run is at most half done.
+            self.start_trial(length, rest.max(age) / 4.0)?;
         }
         Ok(())
     }
@@ -154,6 +168,11 @@ impl Unbounded {
         let Parked { cells, generation } = Parked::from(self.champion.stepper());
         let setup =
             Setup { memory: self.memory_beside(Some(&self.champion)), ..self.setup.clone() };
+        if let Held::Tiles(tiles) = &self.champion.held {
+            let nodes_per_tile =
+                cells.tree().node_count() as f64 / tiles.occupied_tiles().max(1) as f64;
+            self.nodes_per_tile = nodes_per_tile.min(MOST_NODES_PER_TILE);
+        }
         let load = |engine| Runner::load(engine, &cells, &generation, &setup).ok();
         self.rival = match (&self.champion.held, self.rival.take().map(|rival| rival.held)) {
             (Held::Tiles(_), Some(Held::HashLife(mut hashlife))) => {
