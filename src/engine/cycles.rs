@@ -16,7 +16,7 @@ use crate::pattern::Cells;
 /// Strides are even, so that a B0 rule is in the same phase at both ends of a cycle.
 const FIRST_STRIDE: i64 = 64;
 /// The stride doubles while looking takes more than a part in this many of the time.
-const LOOKING_SHARE: u32 = 24;
+const LOOKING_SHARE: u32 = 128;
 /// It starts afresh when one takes this much longer than a look, for the engine has slowed down.
 const OVERDUE: u32 = 5000;
 

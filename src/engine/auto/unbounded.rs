@@ -23,7 +23,7 @@ const MOMENT: f64 = 0.4e-3;
 const PATIENCE: [f64; 2] = [4.0, 32.0];
 /// The rest of the run must look this many times as long as a trial,
 const STAKES: f64 = 30.0;
-/// or the run so far have been this many times as long, as a growing pattern's end only recedes.
+/// or this many times, if the run so far has been too, as a growing pattern's end only recedes.
 const EARNED: f64 = 10.0;
 /// A shorter trial tells nothing.
 const SHORTEST_TRIAL: f64 = 1.5e-3;
@@ -49,6 +49,8 @@ pub(in crate::engine) struct Unbounded {
     patience: f64,
     /// At the last review: the population under `tiles`, or the rate of `hashlife`.
     trend: f64,
+    /// The generation that was asked for at the first review.
+    first_target: Option<Int>,
     /// As the last trial of `hashlife` found it.
     nodes_per_tile: f64,
     /// The generation at which an engine last ran out of memory.
@@ -97,6 +99,7 @@ impl Unbounded {
             patience: PATIENCE[0],
             trend: if order[0] == Engine::Tiles { cells.population().to_f64() } else { 0.0 },
             nodes_per_tile: MOST_NODES_PER_TILE,
+            first_target: None,
             outgrown_at: None,
             stranded: 0,
         })
@@ -115,7 +118,10 @@ impl Unbounded {
 
     fn run_champion(&mut self, target: &Int, watch: &Watch) -> Result<()> {
         let (age, memory) = (self.champion.age, self.memory_beside(self.rival.as_ref()));
-        let slice = (self.next_review - age).min(MOMENT + age / 8.0);
+        // Each slice costs `tiles` a waking of its threads; `hashlife` needs several for a reading.
+        let is_tiles = matches!(self.champion.held, Held::Tiles(_));
+        let slice =
+            (self.next_review - age).min(if is_tiles { age + MOMENT } else { MOMENT + age / 8.0 });
         if !self.champion.run(target, watch, slice, memory) {
             return self.make_room();
         }
@@ -131,9 +137,13 @@ impl Unbounded {
     /// Starts a trial, if one is worth its time.
     fn review(&mut self, target: &Int) -> Result<()> {
         let (age, rate) = (self.champion.age, self.champion.rate());
-        self.next_review = MOMENT + age * 1.2;
-        let rest = (target - self.generation()).to_f64() / rate;
-        let can_afford = |cost: f64| rest >= STAKES * cost || age >= EARNED * cost;
+        let mut rest = (target - self.generation()).to_f64() / rate;
+        self.next_review = MOMENT + age * if rest > STAKES * age { 1.2 } else { 1.7 };
+        // A caller that has come back for more is taken to be at most half done.
+        if self.first_target.get_or_insert_with(|| target.clone()) != target {
+            rest = rest.max(age);
+        }
+        let can_afford = |cost: f64| rest >= STAKES * cost || age.min(rest) >= EARNED * cost;
         let mut length = SHORTEST_TRIAL.max(age / PATIENCE[1]);
         let is_promising = match &self.champion.held {
             Held::Tiles(tiles) => {
@@ -157,8 +167,7 @@ impl Unbounded {
             }
         };
         if is_promising && self.champion.generation() == self.generation() {
-            // The caller may well ask for more afterwards, so the run is at most half done.
-            self.start_trial(length, rest.max(age) / 4.0)?;
+            self.start_trial(length, rest / 4.0)?;
         }
         Ok(())
     }
