@@ -27,9 +27,9 @@ impl Totalistic {
     }
 }
 
-type Rows<S> = [Vector<S>; 4];
+type Rows<S> = [Vector<S>; 2];
 
-/// Evaluates `$body` for each of the four rows.
+/// Evaluates `$body` for both rows.
 macro_rules! rows {
     ($row:ident => $body:expr) => {
         [
@@ -41,33 +41,33 @@ macro_rules! rows {
                 let $row = 1;
                 $body
             },
-            {
-                let $row = 2;
-                $body
-            },
-            {
-                let $row = 3;
-                $body
-            },
         ]
     };
 }
 
 impl<S: Simd> Logic<S> for Totalistic {
     #[inline(always)]
-    fn step(&self, rows: [Summary<S>; 6], odd: bool) -> Rows<S> {
-        let [constant, of_twos, of_fours, of_both, of_eights] = self.0[usize::from(odd)];
-        // The two rows of a pair come first in their sums, so that the compiler shares that part.
-        let total =
-            rows!(y => total(rows[y / 2 * 2 + 1], rows[y / 2 * 2 + 2], rows[y + y % 2 * 2]));
-        let (cell, ones) = (rows!(y => rows[y + 1][2]), rows!(y => total[y][0]));
-        let sum = rows!(y => cell[y] & !cell[y]);
-        let sum = add_term(sum, rows!(y => !sum[y]), constant, cell, ones);
-        let sum = add_term(sum, rows!(y => total[y][1]), of_twos, cell, ones);
-        let sum = add_term(sum, rows!(y => total[y][2]), of_fours, cell, ones);
-        let sum = add_term(sum, rows!(y => total[y][1] & total[y][2]), of_both, cell, ones);
-        add_term(sum, rows!(y => total[y][3]), of_eights, cell, ones)
+    fn step(&self, rows: [Summary<S>; 6], odd: bool) -> [Vector<S>; 4] {
+        let coefficients = &self.0[usize::from(odd)];
+        let [first, second] = step_pair(coefficients, [rows[0], rows[1], rows[2], rows[3]]);
+        let [third, fourth] = step_pair(coefficients, [rows[2], rows[3], rows[4], rows[5]]);
+        [first, second, third, fourth]
     }
+}
+
+/// The inner two of four rows. More at a time would not fit in the registers.
+#[inline(always)]
+fn step_pair<S: Simd>(coefficients: &[u8; 5], rows: [Summary<S>; 4]) -> Rows<S> {
+    let [constant, of_twos, of_fours, of_both, of_eights] = *coefficients;
+    // The inner rows come first in both sums, so that the compiler shares that part.
+    let total = rows!(y => total(rows[1], rows[2], rows[3 * y]));
+    let (cell, ones) = (rows!(y => rows[y + 1][2]), rows!(y => total[y][0]));
+    let sum = rows!(y => cell[y] & !cell[y]);
+    let sum = add_term(sum, rows!(y => !sum[y]), constant, cell, ones);
+    let sum = add_term(sum, rows!(y => total[y][1]), of_twos, cell, ones);
+    let sum = add_term(sum, rows!(y => total[y][2]), of_fours, cell, ones);
+    let sum = add_term(sum, rows!(y => total[y][1] & total[y][2]), of_both, cell, ones);
+    add_term(sum, rows!(y => total[y][3]), of_eights, cell, ones)
 }
 
 /// The ones, twos, fours and eights of the sum of three rows.
