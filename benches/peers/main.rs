@@ -15,7 +15,7 @@ use self::workloads::{SCORED, UNSCORED, Workload};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const TURNS: usize = 5;
+const TURNS: usize = 3;
 /// lifelib counts cells modulo this prime.
 const MODULUS: u128 = 4_294_967_291;
 
@@ -47,8 +47,8 @@ impl Contestant {
         self.seconds.push(started.elapsed().as_secs_f64());
         let text = String::from_utf8_lossy(&output.stdout);
         let population = match serde_json::from_str::<serde_json::Value>(&text) {
-            Ok(summary) => summary["population"].to_string(),
-            Err(_) => text.split_whitespace().last().unwrap_or_default().replace([',', '_'], ""),
+            Ok(summary) if summary.is_object() => summary["population"].to_string(),
+            _ => text.split_whitespace().last().unwrap_or_default().replace([',', '_'], ""),
         };
         Ok(Some(population.parse::<u128>()? % MODULUS))
     }
