@@ -38,7 +38,7 @@ pub struct Check {
 type Loader<'a> = &'a dyn Fn(Engine, &Cells, &Int, &Setup) -> Result<Box<dyn Stepper>>;
 
 impl Check {
-    /// A check of every engine that can run the pattern's board.
+    /// A check of every engine that can run the pattern's board, less `auto` on a finite one.
     pub fn new() -> Self {
         Self::default()
     }
@@ -78,9 +78,12 @@ impl Check {
 
     fn engines_for(&self, board: Board) -> Result<Vec<Engine>> {
         let mut engines = Vec::new();
-        let able = Engine::ALL.iter().copied().filter(|engine| engine.supports(board));
-        let mut able: Vec<Engine> = able.collect();
-        able.sort_by_key(|&engine| engine == Engine::Auto);
+        let fixed = Engine::ALL.iter().copied().filter(|&engine| engine != Engine::Auto);
+        let mut able: Vec<Engine> = fixed.filter(|engine| engine.supports(board)).collect();
+        // On a finite board that `dense` can hold, `auto` would mostly be `packed` a second time.
+        if !Engine::Packed.supports(board) {
+            able.push(Engine::Auto);
+        }
         for &engine in self.engines.as_ref().unwrap_or(&able) {
             engine.require(board)?;
             if !engines.contains(&engine) {

@@ -92,7 +92,7 @@ fn the_default_is_every_engine_that_can_run_the_board() {
     use Engine::{Auto, Dense, HashLife, Packed, Sparse, Tiles};
     let engines = |rule: &str| Check::new().engines_for(rule.parse::<Rule>().unwrap().board());
     assert_eq!(engines("Life").unwrap(), [Sparse, Dense, Tiles, HashLife, Auto]);
-    assert_eq!(engines("Life:T8").unwrap(), [Sparse, Dense, Packed, Auto]);
+    assert_eq!(engines("Life:T8").unwrap(), [Sparse, Dense, Packed]);
     assert_eq!(engines("Life:T0,8").unwrap(), [Sparse, Dense, Auto]);
 }
 

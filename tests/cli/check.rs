@@ -19,7 +19,8 @@ fn the_border_of_the_classic_board_first_matters_at_generation_3() {
     let check = |flags| {
         Folder::new().run_with_input(&format!("check - -g 8 {flags}"), CLASSIC_BOARD).succeeds()
     };
-    assert_eq!(check("--json").json()["border_generation"], 3);
+    let line = r#"{"agree":true,"engines":["sparse","dense","packed"],"generations":8,"border_generation":3}"#;
+    assert_eq!(check("--json").stdout.trim_end(), line);
     assert_eq!(check("--json --infinite").json()["border_generation"], json!(null));
     assert!(check("").stdout.ends_with("at generation 3\n"));
 }
