@@ -11,6 +11,9 @@ impl Symmetry {
     pub(crate) const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
+    /// Exchanges x and y.
+    pub(super) const TRANSPOSITION: Self = Self(4);
+
     /// Where the cell (`x`, `y`) goes.
     pub(crate) fn apply<T: Neg<Output = T>>(self, x: T, y: T) -> (T, T) {
         let (x, y) = if self.0 & 4 == 0 { (x, y) } else { (y, x) };

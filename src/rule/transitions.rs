@@ -1,5 +1,7 @@
 //! The next state of a cell for each of the 512 states of its 3x3 block.
 
+use super::symmetry::Symmetry;
+
 /// The bit of a block's index that holds its centre cell.
 pub(crate) const CENTRE: usize = 16;
 
@@ -31,9 +33,7 @@ impl Transitions {
 
     /// The same rule with x and y exchanged.
     pub(crate) fn transposed(&self) -> Self {
-        Self::from_fn(|block| {
-            self.next((0..9).map(|at| (block >> at & 1) << (at % 3 * 3 + at / 3)).sum())
-        })
+        Self::from_fn(|block| self.next(Symmetry::TRANSPOSITION.of_block(block)))
     }
 
     /// The masks of [`Self::from_counts`], if only the number of neighbours matters.

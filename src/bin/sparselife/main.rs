@@ -5,6 +5,7 @@ mod common;
 mod console;
 mod failure;
 mod json;
+mod new_file;
 mod progress;
 mod signals;
 mod source;

@@ -62,15 +62,19 @@ impl Marks {
     }
 }
 
+/// Blank records, which threads claimed and did not use, only seem to have one.
+fn has_result(branch: &Branch) -> bool {
+    branch.result().is_some() && branch.key() != [0; 4]
+}
+
 /// Whether the store is large, and mostly of squares that have no result. Many short steps leave
 /// it so, with the tops of old trees, and growing it would only make room for more of them.
 pub(super) fn is_mostly_litter(store: &Store) -> bool {
     const LARGE: usize = 1 << 19;
     const SAMPLED: usize = 101;
     let branches = store.branches.records();
-    let has_result = |branch: &&Branch| branch.result().is_some() && branch.key() != [0; 4];
     branches.len() >= LARGE
-        && branches.iter().step_by(SAMPLED).filter(has_result).count() * SAMPLED
+        && branches.iter().step_by(SAMPLED).filter(|branch| has_result(branch)).count() * SAMPLED
             < branches.len() / 4
 }
 
@@ -101,10 +105,7 @@ pub(super) fn collect(
     let fits = !fills(&marks, ESSENTIAL);
     for reused_only in [true, false] {
         for (square, branch) in branches.iter().enumerate().rev() {
-            if branch.result().is_some()
-                && branch.key() != [0; 4]
-                && (branch.was_reused() || !reused_only)
-            {
+            if has_result(branch) && (branch.was_reused() || !reused_only) {
                 if fills(&marks, USEFUL) {
                     break;
                 }

@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 
 use super::node::{self, Bitmap, Bits, Branch, Id, LEAF};
 use super::store::Store;
-use super::table::{BLOCK, View};
+use super::table::{BLOCK, Record, View};
 use crate::engine::stepper::Watch;
 use crate::kernel::{Circuit, with_logic};
 use crate::pattern::LEAF_LEVEL;
@@ -86,7 +86,7 @@ impl<'a, S: Simd> Descent<'a, S> {
 
     #[inline(always)]
     pub(super) fn children(&self, square: Id) -> [Id; 4] {
-        self.branch(square).children()
+        self.branch(square).key()
     }
 
     /// The children of the five squares that straddle the seams between these four, and are of
@@ -110,7 +110,7 @@ impl<'a, S: Simd> Descent<'a, S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let leaf = |at: usize| self.leaves.records[(leaves[at] & !LEAF) as usize].bits();
+                let leaf = |at: usize| self.leaves.records[(leaves[at] & !LEAF) as usize].key();
                 let leaves = [leaf(0), leaf(1), leaf(2), leaf(3)];
                 with_logic!(self.team.circuit, logic => node::step_leaves(self.simd, logic, leaves, generations, odd))
             },

@@ -77,11 +77,6 @@ impl Branch {
     }
 
     #[inline(always)]
-    pub(super) fn children(&self) -> [Id; 4] {
-        self.key()
-    }
-
-    #[inline(always)]
     pub(super) fn set_result(&self, result: Option<Id>) {
         self.result.store(result.unwrap_or(UNKNOWN), Release);
     }
@@ -126,13 +121,6 @@ pub(super) type Bits = [u64; 4];
 
 #[derive(Zeroable)]
 pub(super) struct Bitmap([AtomicU64; 4]);
-
-impl Bitmap {
-    #[inline(always)]
-    pub(super) fn bits(&self) -> Bits {
-        self.key()
-    }
-}
 
 pub(super) fn from_leaf(leaf: &Leaf) -> Bits {
     bytemuck::cast(reordered(leaf))

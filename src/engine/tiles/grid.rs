@@ -192,9 +192,9 @@ impl Grid {
         Ok((pass, stale.map(|tiles| tiles.count_ones() as usize).sum()))
     }
 
-    /// Runs a prepared pass, giving a thread about `share` tiles at a time. If there is no room to wake all that it changed, the next `prepare`
-    /// starts afresh and says so.
-    pub(super) fn run(&mut self, kernel: &Kernel, pass: Pass, share: usize) {
+    /// Runs a prepared pass, alone or giving a thread about `share` tiles at a time. If there is no
+    /// room to wake all that it changed, the next `prepare` starts afresh and says so.
+    pub(super) fn run(&mut self, kernel: &Kernel, pass: Pass, share: Option<usize>) {
         let next = 1 - self.phase;
         let mut awake = std::mem::take(&mut self.awake[next]);
         let mut changes = std::mem::take(&mut self.changes);
@@ -210,7 +210,7 @@ impl Grid {
             plane.compute(kernel, pass, chunk.stale[next], around.map(|at| &*sources[at as usize]))
         };
         let stale = |index: &u32| self.chunks[*index as usize].stale[next].count_ones() as usize;
-        if awake.iter().map(stale).sum::<usize>() > share {
+        if let Some(share) = share {
             // In order, each thread meets much the same chunks in every pass, still in its cache.
             awake.sort_unstable();
             changes.resize(awake.len(), Changes::default());

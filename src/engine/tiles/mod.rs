@@ -137,7 +137,7 @@ impl Tiles {
                 return Ok(Halt::WantsThreads);
             }
             let shares = if threads == Threads::Running { self.shares(tiles * cost) } else { 1 };
-            self.grid.run(&self.kernel, pass, tiles.div_ceil(shares));
+            self.grid.run(&self.kernel, pass, (shares > 1).then(|| tiles.div_ceil(shares)));
             self.time += generations;
             self.work += tiles;
             unwatched += tiles * cost + 1;

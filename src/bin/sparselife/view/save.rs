@@ -1,11 +1,12 @@
 //! Saves snapshots from the viewer, in the background and never over another file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
-use sparselife::{ErrorKind, Format, OutputFile, Pattern};
+use sparselife::{ErrorKind, Format, Pattern};
 
 use crate::console::abridged;
+use crate::new_file::save_new;
 
 pub struct Saver {
     folder: PathBuf,
@@ -26,14 +27,11 @@ impl Saver {
         let generation = abridged(pattern.generation()).replace(',', "");
         let (folder, name) = (self.folder.clone(), format!("{}-{generation}", self.stem));
         let work = move || {
+            let save = |format, extension| save_new(&pattern, format, &folder, &name, extension);
             // Only Macrocell holds a pattern of any size.
-            let saved = save(&pattern, &folder, &name, Format::Rle, "rle").or_else(|error| {
+            let saved = save(Format::Rle, "rle").or_else(|error| {
                 let too_large = error.kind() == ErrorKind::TooLarge;
-                if too_large {
-                    save(&pattern, &folder, &name, Format::Macrocell, "mc")
-                } else {
-                    Err(error)
-                }
+                if too_large { save(Format::Macrocell, "mc") } else { Err(error) }
             });
             match saved {
                 Ok(path) => format!("saved {}", path.display()),
@@ -59,23 +57,4 @@ impl Saver {
     pub fn finish(self) -> impl Iterator<Item = String> {
         self.finished.into_iter().chain(self.under_way.into_iter().flat_map(JoinHandle::join))
     }
-}
-
-fn save(
-    pattern: &Pattern,
-    folder: &Path,
-    name: &str,
-    format: Format,
-    extension: &str,
-) -> sparselife::Result<PathBuf> {
-    let mut path = folder.join(format!("{name}.{extension}"));
-    let mut copy = 1;
-    while path.symlink_metadata().is_ok() {
-        copy += 1;
-        path = folder.join(format!("{name}-{copy}.{extension}"));
-    }
-    let mut file = OutputFile::create(&path)?;
-    pattern.write(&mut file, format)?;
-    file.commit_new()?;
-    Ok(path)
 }
