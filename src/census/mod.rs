@@ -1,13 +1,14 @@
 //! Runs many random soups, and counts the objects that they leave.
 //!
 //! What a soup leaves is what the analysis finds (`slow`). Nearly every soup takes a shortcut to the
-//! same answer (`fast`). Each thread is a `worker`, and `run` adds their batches into one `tally`,
-//! which is stored as `json` in a `file`.
+//! same answer (`fast`, or `long_range`). Each thread is a `worker`, and `run` adds their batches into
+//! one `tally`, which is stored as `json` in a `file`.
 
 mod fast;
 mod file;
 mod json;
 mod kinds;
+mod long_range;
 mod ranges;
 mod run;
 mod slow;

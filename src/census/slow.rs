@@ -4,10 +4,9 @@ use super::kinds::{Kind, Kinds};
 use crate::analysis::{Analysis, AnalysisReport, PatternKind};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
-use crate::format::ReadOptions;
 use crate::limits::StopCondition;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::{Board, Rule};
 use crate::universe::Options;
 
 /// A soup is unsettled if it outlasts this. That is about twice the longest known in Life.
@@ -52,7 +51,9 @@ impl SlowPath {
 
     /// `None` if the soup does not settle within the limits.
     pub(super) fn run(&self, soup: Pattern, kinds: &mut Kinds) -> Result<Option<Settled>> {
-        let report = self.analysis.run(&ReadOptions::new().rule(self.rule.clone()).apply(soup)?);
+        let board = self.rule.board();
+        let soup = if board == Board::INFINITE { soup } else { soup.moved_to(board)? };
+        let report = self.analysis.run(&Pattern { rule: self.rule.clone(), ..soup });
         self.require_uninterrupted()?;
         let report = match report {
             // An explosion can fill the memory between two looks at its population.
@@ -66,12 +67,8 @@ impl SlowPath {
     }
 
     /// The objects that some periodic cells of an even generation consist of.
-    pub(super) fn objects_in(
-        &self,
-        cells: impl Iterator<Item = (i64, i64)>,
-        kinds: &mut Kinds,
-    ) -> Result<Option<Vec<Kind>>> {
-        let pattern = Pattern { rule: self.rule.clone(), ..Pattern::from_cells(cells) };
+    pub(super) fn objects_in(&self, cells: Cells, kinds: &mut Kinds) -> Result<Option<Vec<Kind>>> {
+        let pattern = Pattern { cells, rule: self.rule.clone(), ..Pattern::default() };
         let census = self.analysis.split(&pattern, LONGEST_PERIOD)?;
         self.require_uninterrupted()?;
         Ok(census.map(|census| kinds.of_census(&census)))

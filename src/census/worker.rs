@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Census;
 use super::fast::FastPath;
 use super::kinds::{Kind, Kinds};
+use super::long_range::LongRangePath;
 use super::slow::SlowPath;
 use super::tally::{Count, LONGEST_LIVED, Lifespan, SAMPLES, Tally, keep_least};
 use crate::engine::Engine;
@@ -28,10 +29,16 @@ pub(super) struct Batch {
     counts: FxHashMap<Kind, Count>,
 }
 
+enum Shortcut {
+    None,
+    Fast(Box<FastPath>),
+    LongRange(Box<LongRangePath>),
+}
+
 pub(super) struct Worker<'a> {
     census: &'a Census,
     slow: SlowPath,
-    fast: Option<FastPath>,
+    shortcut: Shortcut,
     kinds: Kinds,
     /// The objects of the last soup.
     found: Vec<Kind>,
@@ -40,10 +47,16 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(census: &'a Census, options: &Options) -> Self {
         let (rule, slow) = (&census.rule, SlowPath::new(&census.rule, options));
-        let has_fast_path = Engine::Auto == options.engine
-            && (rule.board(), rule.state_count(), rule.range()) == (Board::INFINITE, 2, 1);
-        let fast = has_fast_path.then(|| FastPath::new(slow.clone(), options.setup(rule).simd));
-        Self { census, slow, fast, kinds: Kinds::default(), found: Vec::new() }
+        let setup = options.setup(rule);
+        let shortcut = match (rule.state_count(), rule.range()) {
+            _ if options.engine != Engine::Auto || rule.board() != Board::INFINITE => {
+                Shortcut::None
+            }
+            (2, 1) => Shortcut::Fast(Box::new(FastPath::new(slow.clone(), setup.simd))),
+            (_, 1) => Shortcut::None,
+            _ => Shortcut::LongRange(Box::new(LongRangePath::new(slow.clone(), setup))),
+        };
+        Self { census, slow, shortcut, kinds: Kinds::default(), found: Vec::new() }
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -66,9 +79,13 @@ impl<'a> Worker<'a> {
     fn run_one(&mut self, index: u64, batch: &mut Batch) -> Result<()> {
         self.slow.require_uninterrupted()?;
         let (symmetry, id) = (self.census.symmetry, self.census.id(index));
-        if let Some(fast) = &mut self.fast
-            && let Some(bound) = fast.run(&symmetry.rows(&id), &mut self.kinds, &mut self.found)?
-        {
+        let (kinds, found) = (&mut self.kinds, &mut self.found);
+        let bound = match &mut self.shortcut {
+            Shortcut::None => None,
+            Shortcut::Fast(path) => path.run(&symmetry.rows(&id), kinds, found)?,
+            Shortcut::LongRange(path) => path.run(&symmetry.soup(&id).cells, kinds, found)?,
+        };
+        if let Some(bound) = bound {
             batch.upper_bounds.push((Reverse(bound.into()), index));
         } else if let Some(settled) = self.slow.run(symmetry.soup(&id), &mut self.kinds)? {
             let lifespan = (Reverse(settled.lifespan), index);

@@ -27,6 +27,29 @@ use crate::rule::Rule;
 pub(crate) type StateLeaf = [[u8; LEAF_SIDE]; LEAF_SIDE];
 
 impl Cells {
+    /// The cells that have so many `planes`. Each of the `rows` of one is a cell, and bits from there on.
+    pub(crate) fn from_rows<I: Iterator<Item = ([i64; 2], u64)>>(
+        planes: usize,
+        rows: impl Fn(usize) -> I,
+    ) -> Self {
+        let mut all = StateCanvas::default();
+        for plane in 0..planes {
+            let canvas = all.layer(plane);
+            rows(plane).for_each(|([x, y], bits)| canvas.paint(x, y, bits));
+        }
+        all.finish()
+    }
+
+    /// The leaves that are not empty, each with its corner as seen from a point within 2^62 of it.
+    pub(crate) fn leaves_from<'a>(
+        &'a self,
+        [from_x, from_y]: &[Int; 2],
+    ) -> impl Iterator<Item = ([i64; 2], &'a Leaf)> + use<'a> {
+        let (x, y) = self.origin();
+        let corner = [x - from_x, y - from_y].map(|at| at.low_bits(64).saturating_u64() as i64);
+        self.tree().placed_leaves(corner)
+    }
+
     /// Whether any cell has a state above 1.
     pub(crate) fn has_states(&self) -> bool {
         !self.planes().is_empty()

@@ -18,6 +18,6 @@ mod track;
 
 pub(crate) use encounters::{Encounters, Generations};
 pub(crate) use motion::{Motion, is_unbounded_along, translation};
-pub(crate) use object::{Object, all_at, common_period, population_at};
+pub(crate) use object::{Object, Phase, all_at, common_period, population_at};
 pub(crate) use targets::Targets;
 pub(crate) use track::Track;

@@ -46,7 +46,7 @@ impl Catalogue {
     ) -> Result<Option<Rc<Model>>> {
         remembered(&mut self.ships, shape, |_| {
             let Some(model) = Model::of(shape, kernel) else { return Ok(None) };
-            let kinds = self.slow.objects_in(Bitboard::new(shape).cells(), kinds)?;
+            let kinds = self.slow.objects_in(Bitboard::new(shape).cells().collect(), kinds)?;
             Ok(kinds.map(|kinds| Rc::new(Model { kinds, ..model })))
         })
     }
@@ -75,7 +75,8 @@ impl Catalogue {
                 && becomes(even, odd, false)
                 && becomes(odd, even, true)
                 && (is_connected(even) || is_connected(odd));
-            let objects = if is_whole { self.slow.objects_in(even.cells(), kinds)? } else { None };
+            let objects =
+                if is_whole { self.slow.objects_in(even.cells().collect(), kinds)? } else { None };
             Ok(objects.filter(|objects| objects.len() == 1).map(|objects| objects[0]))
         })
     }
@@ -87,7 +88,8 @@ impl Catalogue {
         kinds: &mut Kinds,
     ) -> Result<Option<Rc<[Kind]>>> {
         let shape = cells.iter().map(|&cell| between(cells[0], cell));
-        let mut objects = || Ok(self.slow.objects_in(shape.clone(), kinds)?.map(Rc::from));
+        let mut objects =
+            || Ok(self.slow.objects_in(shape.clone().collect(), kinds)?.map(Rc::from));
         if cells.len() > MOST_CELLS_KEPT {
             objects()
         } else {

@@ -22,6 +22,18 @@ impl Area {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
+    /// The box of the cells that are set in a row of `bits`, of which there is one at least.
+    pub(super) fn of_bits([x, y]: [i64; 2], bits: u64) -> Self {
+        let [left, right] = [bits.trailing_zeros(), bits.ilog2() + 1].map(|at| x + i64::from(at));
+        Self { left, top: y, right, bottom: y + 1 }
+    }
+
+    /// The first column of each word of 64 cells that it meets.
+    #[inline(always)]
+    pub(super) fn words(self) -> impl Iterator<Item = i64> {
+        (self.left >> 6..(self.right + 63) >> 6).map(|word| word << 6)
+    }
+
     pub(super) fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }
@@ -106,7 +118,8 @@ impl Layout {
     /// Visits each tile that is seen in `area`, with the cells of it that are, and the shift that
     /// takes those from their own place to where they are seen.
     pub(super) fn each_tile(&self, area: Area, mut visit: impl FnMut(Position, Area, (i64, i64))) {
-        for &(dx, dy) in &self.copies {
+        let is_inside = area.within(self.board) == area;
+        for &(dx, dy) in if is_inside { &[(0, 0)] } else { &self.copies[..] } {
             let part = area.moved((-dx, -dy)).within(self.board);
             let first = self.position_of([part.left, part.top]);
             let last = self.position_of([part.right - 1, part.bottom - 1]);

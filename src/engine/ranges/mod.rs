@@ -1,4 +1,4 @@
-//! `tiles` for rules of longer range: a byte a cell, in tiles that grow with the range.
+//! `tiles` for rules of longer range: bitmaps in tiles that grow with the range.
 //!
 //! The grid of [`super::tiles`] has margins of four cells, and a range may be 500, so this has a grid
 //! of its own. Only tiles with a cell in them exist. A generation computes only the cells that are
@@ -8,15 +8,18 @@
 //! | --- | --- |
 //! | `area`, `tile` | Where the tiles lie on the board, and what each holds |
 //! | `step` | Which cells to compute, on one thread or several |
-//! | `taps`, `rows` | How to add up a neighbourhood cheaply, and the vector code that does so |
+//! | `window` | The cells that a tile sees, and which of its vectors are near one |
+//! | `taps`, `rows`, `counts` | How to add up a neighbourhood cheaply, and the vector code that does so |
 
 mod area;
+mod counts;
 mod rows;
 mod step;
 mod taps;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod window;
 
 use std::sync::Mutex;
 
@@ -24,7 +27,8 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use self::area::{Area, Layout, Position};
-use self::rows::{LANES, RangeKernel};
+use self::rows::{RangeKernel, Scratch};
+use self::step::Job;
 use self::tile::Tile;
 use super::dots::Dots;
 use super::kind::Engine;
@@ -34,7 +38,7 @@ use crate::geometry::Rect;
 use crate::host::Workers;
 use crate::int::Int;
 use crate::limits::StopCondition;
-use crate::pattern::{Cells, StateCanvas, leaf_states};
+use crate::pattern::Cells;
 use crate::picture::Viewport;
 use crate::rule::RangeRule;
 
@@ -46,18 +50,22 @@ type Map<T> = HashMap<Position, T, FxBuildHasher>;
 /// On a cache line of its own, since its thread locks it for every tile.
 #[derive(Default)]
 #[repr(align(128))]
-struct Window(Mutex<Vec<u8>>);
+struct ThreadScratch(Mutex<Scratch>);
 
 pub(super) struct RangeTiles {
     tiles: Map<Tile>,
     /// Every cell that differs from the generation before is in one of these.
     changes: Vec<Area>,
+    /// Those that the last generation summed, or at first an estimate.
+    vectors: usize,
     layout: Layout,
     kernel: RangeKernel,
     /// No cell is born further than this from the box of the live ones.
     spread: i64,
-    /// For each thread, to gather the cells around a tile in.
-    windows: Vec<Window>,
+    scratch: Vec<ThreadScratch>,
+    /// These two are empty between steps, and kept for their allocations.
+    stale: Map<Area>,
+    jobs: Vec<Job>,
     workers: Workers,
     setup: Setup,
     /// The absolute position of the cell (0, 0).
@@ -81,10 +89,10 @@ impl RangeTiles {
             )));
         }
         let layout = Layout::new(board, rule.range());
-        // A small pattern starts in the middle of a tile.
+        // A small pattern starts in the middle of a tile, and of a word.
         let [width, height] = layout.tile_size();
         let origin = [
-            board.columns().map_or(bounds.x() + (bounds.width() >> 1) - width / 2, |all| {
+            board.columns().map_or(bounds.x() + (bounds.width() >> 1) - width / 2 - 32, |all| {
                 (*all.start()).into()
             }),
             board.rows().map_or(bounds.y() + (bounds.height() >> 1) - height / 2, |all| {
@@ -95,10 +103,13 @@ impl RangeTiles {
         let mut tiles = Self {
             tiles: Map::default(),
             changes: Vec::new(),
+            vectors: 0,
             layout,
-            kernel: RangeKernel::new(rule, setup.simd.level()),
+            kernel: RangeKernel::new(rule, setup.simd.level(), width),
             spread: gains.into_iter().fold(0, i64::max),
-            windows: (0..setup.threads).map(|_| Window::default()).collect(),
+            scratch: (0..setup.threads).map(|_| ThreadScratch::default()).collect(),
+            stale: Map::default(),
+            jobs: Vec::new(),
             workers: Workers::new(setup.threads),
             setup: setup.clone(),
             origin,
@@ -107,36 +118,34 @@ impl RangeTiles {
             shared_steps: 0,
         };
         let mut poller = setup.stop.poller();
-        for (x, y, leaf) in cells.state_leaves() {
-            poller.after(size_of_val(&leaf))?;
-            let [x, y] = tiles.relative(&x, &y).expect("the pattern is not too wide");
-            let position = tiles.layout.position_of([x, y]);
-            let area = Area::new([x, y], [leaf.len() as i64; 2]);
-            if area.within(tiles.layout.frame(position)) == area {
-                let tile = tiles.tile_at(position)?;
-                (y..).zip(&leaf).for_each(|(y, row)| tile.write([x, y], row));
-            } else {
-                leaf_states(leaf)
-                    .try_for_each(|(dx, dy, state)| tiles.set([x + dx, y + dy], state))?;
+        for (plane, cells) in [cells].into_iter().chain(cells.planes()).enumerate() {
+            for ([x, y], leaf) in cells.leaves_from(&tiles.origin) {
+                poller.after(leaf.len())?;
+                for (y, &row) in (y..).zip(leaf).filter(|&(_, &row)| row != 0) {
+                    let bits = u128::from(row) << (x & 63);
+                    tiles.set(plane, [x & -64, y], bits as u64)?;
+                    tiles.set(plane, [(x & -64) + 64, y], (bits >> 64) as u64)?;
+                }
             }
         }
-        for tile in tiles.tiles.values_mut() {
-            tile.occupied = tile.bounds();
-            tile.changed = tile.occupied;
-            tiles.changes.push(tile.changed);
-        }
+        tiles.changes.extend(tiles.tiles.values().map(|tile| tile.occupied));
+        let vectors = |area: &Area| area.words().count() * area.height();
+        tiles.vectors = tiles.changes.iter().map(vectors).sum();
         Ok(tiles)
+    }
+
+    fn planes(&self) -> usize {
+        (2 * self.setup.rule.state_count() - 3).ilog2() as usize + 1
     }
 
     /// The memory for so many tiles, with the room to take their cells out, and for the threads.
     fn bytes_for(&self, tiles: usize, threads: usize) -> u64 {
         let ([width, height], range) = (self.layout.tile_size(), self.kernel.taps.range);
-        // A quadtree is built in under half a byte for each cell of each of its planes.
-        let planes = i64::from((self.setup.rule.state_count() - 1).ilog2()) + 2;
-        let tile = width * height * (4 + planes) / 2;
-        let window = (width + 4 * range + LANES as i64) * (height + 2 * range);
-        let taps = self.kernel.taps.all.len() * 2 * size_of::<(isize, u8)>();
-        tiles as u64 * tile as u64 + threads as u64 * (window as u64 + taps as u64)
+        // Each plane is held twice, and its quadtree is built in under half a byte for each cell.
+        let tile = width * height * self.planes() as i64 * 3 / 4;
+        let window = self.kernel.taps.stride as u64 * (height + 2 * range) as u64;
+        let taps = size_of_val(&self.kernel.taps.all[..]) as u64;
+        tiles as u64 * tile as u64 + threads as u64 * window + taps
     }
 
     fn relative(&self, x: &Int, y: &Int) -> Option<[i64; 2]> {
@@ -144,17 +153,18 @@ impl RangeTiles {
         Some([near(x - &self.origin[0])?, near(y - &self.origin[1])?])
     }
 
-    /// The tile at `position`, which is made if there is none.
-    fn tile_at(&mut self, position: Position) -> Result<&mut Tile> {
+    /// As [`Tile::set`], in a tile that is made if there is none.
+    fn set(&mut self, plane: usize, first: [i64; 2], bits: u64) -> Result<()> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let (position, planes) = (self.layout.position_of(first), self.planes());
         if !self.tiles.contains_key(&position) {
             self.setup.afford(Engine::Tiles, self.bytes_for(self.tiles.len() + 1, 1))?;
         }
-        let frame = self.layout.frame(position);
-        Ok(self.tiles.entry(position).or_insert_with(|| Tile::new(frame, Tile::empty_cells(frame))))
-    }
-
-    fn set(&mut self, cell: [i64; 2], state: u8) -> Result<()> {
-        self.tile_at(self.layout.position_of(cell)).map(|tile| tile.write(cell, &[state]))
+        let new = || Tile::new(self.layout.frame(position), planes);
+        self.tiles.entry(position).or_insert_with(new).set(plane, first, bits);
+        Ok(())
     }
 
     /// Steps until `target`, or until `stop` is due. `threads` is whether they run, once they have been
@@ -195,16 +205,13 @@ impl Stepper for RangeTiles {
     }
 
     fn cells(&self) -> Cells {
-        let mut canvas = StateCanvas::default();
-        for tile in self.tiles.values() {
-            tile.rows(tile.occupied)
-                .for_each(|(y, row)| canvas.paint_row(tile.occupied.left, y, row));
-        }
-        canvas.finish().translated(&self.origin[0], &self.origin[1])
+        let rows = |plane| self.tiles.values().flat_map(move |tile| tile.rows(plane));
+        Cells::from_rows(self.planes(), rows).translated(&self.origin[0], &self.origin[1])
     }
 
     fn population(&self) -> Int {
-        self.tiles.values().map(Tile::population).sum::<u64>().into()
+        let rows = self.tiles.values().flat_map(|tile| tile.rows(0));
+        rows.map(|(_, bits)| u64::from(bits.count_ones())).sum::<u64>().into()
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -218,9 +225,8 @@ impl Stepper for RangeTiles {
     }
 
     fn state(&self, x: &Int, y: &Int) -> Option<u8> {
-        let of_cell = |cell| {
-            self.tiles.get(&self.layout.position_of(cell)).map(|tile| tile.cells[tile.index(cell)])
-        };
+        let of_cell =
+            |cell| self.tiles.get(&self.layout.position_of(cell)).map(|tile| tile.state(cell));
         Some(self.relative(x, y).and_then(of_cell).unwrap_or(0))
     }
 
@@ -230,11 +236,9 @@ impl Stepper for RangeTiles {
             if !dots.shows([tile.frame.left, tile.frame.top], self.layout.tile_size()) {
                 continue;
             }
-            for (y, row) in tile.rows(tile.occupied) {
-                for (states, x) in row.chunks(32).zip((tile.occupied.left..).step_by(32)) {
-                    let bits =
-                        states.iter().rfold(0, |bits, &state| bits << 1 | u32::from(state != 0));
-                    dots.add_row([x, y], bits, |at| states[(at - x) as usize]);
+            for ([x, y], bits) in tile.rows(0) {
+                for half in [0, 32] {
+                    dots.add_row([x + half, y], (bits >> half) as u32, |x| tile.state([x, y]));
                 }
             }
         }

@@ -1,46 +1,48 @@
-//! Steps an area of one tile, 64 cells at a time.
+//! Steps an area of one tile, 64 cells at a time, and only where there is a cell in sight.
 //!
-//! Counts are kept in the narrowest integers that tell them all apart, and are free to wrap on the way.
+//! The area is cut into *bands* of 64 rows. Within one, each run of busy vectors, one below another,
+//! goes through a few short loops, in which the processor overlaps the rows.
 
-use bytemuck::Pod;
-use fearless_simd::{Level, Select, Simd, SimdBase, SimdInt, SimdMask, dispatch};
-use fearless_simd::{mask8x64, u8x64, u16x32, u32x16};
+use fearless_simd::{Level, Simd, dispatch, u8x64, u16x32, u32x16};
 
 use super::area::Area;
+use super::counts::{Count, add_taps, among, running_sum};
 use super::taps::Taps;
+use super::tile::{LANES, Tile, bits_from};
+use super::window::{BAND, Source, Window};
 use crate::error::Result;
 use crate::limits::Poller;
 use crate::rule::{Counts, RangeRule};
 
-/// The cells in a vector. A tile's bytes are followed by as many more, so a row may be overrun.
-pub(super) const LANES: usize = 64;
-
-/// A rule, made ready for one instruction set.
+/// A rule, made ready for one instruction set and one width of tile.
 pub(super) struct RangeKernel {
     pub(super) taps: Taps,
     /// Of one count: 1, 2 or 4.
     pub(super) bytes: usize,
-    birth: Intervals,
-    survival: Intervals,
-    last_state: u8,
+    birth: Vec<[u32; 2]>,
+    survival: Vec<[u32; 2]>,
+    /// The age of the last state, after which a cell is dead.
+    oldest: u64,
     level: Level,
 }
 
-/// The first count of each, and how far above that the last is.
-type Intervals = Vec<(i32, i32)>;
-
 /// The work on one tile.
 pub(super) struct Step<'a> {
-    /// The cells to compute, which are within `frame`.
+    /// The cells to compute, and a copy of their tile, in which they are changed.
     pub(super) area: Area,
-    pub(super) frame: Area,
-    /// The cells of the frame now, unless all are 0, and the place for those that come next.
-    pub(super) now: Option<&'a [u8]>,
-    pub(super) next: &'a mut [u8],
-    /// The cells that are seen from the area. It covers [`RangeKernel::window`].
-    pub(super) window: (Area, &'a [u8]),
-    /// Those of them outside this are 0.
+    pub(super) tile: &'a mut Tile,
+    /// All that are not 0 and are seen from the area lie in `seen`, and in one of the `sources`.
     pub(super) seen: Area,
+    pub(super) sources: &'a [Source<'a>],
+}
+
+/// A thread's room to work in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    window: Window,
+    /// As bytes: the taps' totals in the last two rows of each vector, and the counts of a run.
+    totals: Vec<[u8; LANES]>,
+    counts: Vec<[u8; LANES]>,
 }
 
 /// The cells of the area that have changed, and those that are now not 0.
@@ -48,10 +50,12 @@ pub(super) struct Step<'a> {
 pub(super) struct Outcome {
     pub(super) changed: Area,
     pub(super) occupied: Area,
+    /// How many vectors were summed.
+    pub(super) vectors: usize,
 }
 
 impl RangeKernel {
-    pub(super) fn new(rule: &RangeRule, level: Level) -> Self {
+    pub(super) fn new(rule: &RangeRule, level: Level, tile_width: i64) -> Self {
         let limits = rule.weights.limits();
         let bytes = match limits.end() - limits.start() {
             ..=0xff => 1,
@@ -59,256 +63,193 @@ impl RangeKernel {
             _ => 4,
         };
         let intervals = |counts: &Counts| {
-            counts.intervals().iter().map(|all| (*all.start(), all.end() - all.start())).collect()
+            let all = counts.intervals().iter();
+            all.map(|all| [*all.start(), all.end() - all.start()].map(i32::cast_unsigned)).collect()
         };
+        // The sums may start two ranges before the tile, and the taps reach a range beyond both ends.
+        let range = rule.range() as usize;
+        let stride = (2 * range).next_multiple_of(LANES) + tile_width as usize + 2 * range + 1;
         Self {
-            taps: Taps::cheapest(&rule.weights, bytes),
+            taps: Taps::cheapest(&rule.weights, bytes, stride),
             bytes,
             birth: intervals(&rule.birth),
             survival: intervals(&rule.survival),
-            last_state: (rule.states - 1) as u8,
+            oldest: rule.states as u64 - 2,
             level,
         }
     }
 
-    /// The time for a cell, in that of one tap.
+    /// The time for a vector, in that of one tap.
     pub(super) fn cost(&self) -> usize {
         /// For the sums, the rule and the search for changes.
         const TAPS_FOR_THE_REST: usize = 12;
-        self.taps.all.len() + self.birth.len() + self.survival.len() + TAPS_FOR_THE_REST
-    }
-
-    /// The cells that are read for `area`, when only those of `seen` can be alive. A running sum must
-    /// start where the counts are still 0, and each row is a whole number of vectors.
-    pub(super) fn window(&self, area: Area, seen: Area) -> Area {
-        let Taps { range, has_running_sum, .. } = self.taps;
-        let first = if has_running_sum { area.left.min(seen.left - range) } else { area.left };
-        let width = ((area.right - first) as usize).next_multiple_of(LANES) as i64;
-        let top = if seen.is_empty() { area.top } else { seen.top };
-        Area::new([first - range - 1, top], [width + 2 * range + 1, seen.height() as i64])
+        self.taps.all.len()
+            + self.birth.len()
+            + self.survival.len()
+            + TAPS_FOR_THE_REST * self.bytes
     }
 
     /// After an error the area is partly written.
-    pub(super) fn step(&self, step: Step, poller: &mut Poller) -> Result<Outcome> {
+    pub(super) fn step(
+        &self,
+        step: Step,
+        scratch: &mut Scratch,
+        poller: &mut Poller,
+    ) -> Result<Outcome> {
         dispatch!(self.level, simd => match self.bytes {
-            1 => self.step_with::<_, u8x64<_>>(simd, step, poller),
-            2 => self.step_with::<_, u16x32<_>>(simd, step, poller),
-            _ => self.step_with::<_, u32x16<_>>(simd, step, poller),
+            1 => self.step_with::<_, u8x64<_>, 1>(simd, step, scratch, poller),
+            2 => self.step_with::<_, u16x32<_>, 2>(simd, step, scratch, poller),
+            _ => self.step_with::<_, u32x16<_>, 4>(simd, step, scratch, poller),
         })
     }
 
     #[inline(always)]
-    fn step_with<S: Simd, V: SimdInt<S, Element: Count>>(
+    fn step_with<S: Simd, V: Count<S, N>, const N: usize>(
         &self,
         simd: S,
-        Step { area, frame, now, next, window: (window, cells), seen }: Step,
+        Step { area, tile, seen, sources }: Step,
+        Scratch { window, totals, counts }: &mut Scratch,
         poller: &mut Poller,
     ) -> Result<Outcome> {
-        let Taps { range, lag, has_running_sum, batch, .. } = self.taps;
-        let (stride, first) = (window.width() as isize, window.left + range + 1);
-        let offset = |&(dx, dy, weight): &(i32, i32, i8)| {
-            (dy as isize * stride + (dx + range as i32 + 1) as isize, weight as u8)
-        };
-        let taps: Vec<_> = self.taps.all.iter().map(offset).collect();
-        // One row of counts, and the totals of the taps for the even and for the odd rows.
-        let width = window.width() - 2 * range as usize - 1;
-        let mut sums = vec![V::Element::wrapped(0); 3 * (width + LANES)];
-        let (counts, totals) = sums.split_at_mut(width + LANES);
-        let mut extents = [(); 2].map(|()| Extent::new(area));
+        let Taps { range, lag, has_running_sum, stride, batch, .. } = self.taps;
+        // Sums along a row or down a column must start where the counts are still 0.
+        let left = if has_running_sum { area.left.min(seen.left - range) } else { area.left };
+        let above = if lag == 0 { 0 } else { (area.top - seen.top + range).max(0) as usize };
+        let top = area.top - above.next_multiple_of(BAND) as i64;
+        let summed = Area { left: left & -(LANES as i64), top, ..area };
+        window.fill(simd, &self.taps, sources, [summed, seen]);
+        let vectors = summed.width().div_ceil(LANES);
+        totals.clear();
+        totals.resize(2 * vectors * N, [0; LANES]);
+        counts.resize(BAND * N, [0; LANES]);
+        let (totals, counts) = (totals.as_chunks_mut::<N>().0, counts.as_chunks_mut::<N>().0);
 
-        let top = if lag == 0 { area.top } else { area.top.min(seen.top - range) };
-        for y in top..area.bottom {
-            let totals = &mut totals[usize::from(lag == 2 && y & 1 == 1) * (width + LANES)..];
-            if lag == 0 {
-                totals[..width].fill(Count::wrapped(0));
-            }
-            let taps = &taps[self.taps.in_rows(window.top - y..window.bottom - y)];
-            poller.after(width * (taps.len() + self.birth.len() + self.survival.len() + 1) / 16)?;
-            let mut rest = taps;
-            while !rest.is_empty() {
-                let taps;
-                (taps, rest) = rest.split_at(batch.min(rest.len()));
-                add_taps(
-                    simd,
-                    &mut totals[..width],
-                    cells,
-                    (y - window.top) as isize * stride,
-                    taps,
-                );
-            }
-            if y < area.top {
-                continue;
-            }
-            if has_running_sum {
-                running_sum::<S, V>(simd, &totals[..width], counts);
-            }
-            let counts = &(if has_running_sum { &*counts } else { &*totals })
-                [(area.left - first) as usize..];
-            let row = (y - frame.top) as usize * frame.width() + (area.left - frame.left) as usize;
-            let mut in_row = [0; 2];
-            for vector in 0..area.width().div_ceil(LANES) {
-                let (x, counts) = (vector * LANES, &counts[vector * LANES..][..LANES]);
-                let old = match now {
-                    Some(now) => u8x64::from_slice(simd, &now[row + x..][..LANES]),
-                    None => u8x64::splat(simd, 0),
-                };
-                let born = among::<S, V>(simd, counts, &self.birth);
-                if born == 0 && old.simd_eq(0).all_true() {
-                    old.store_slice(&mut next[row + x..][..LANES]);
-                    continue;
+        let mut outcome = Outcome { changed: Area::EMPTY, occupied: Area::EMPTY, vectors: 0 };
+        for band in 0..summed.height().div_ceil(BAND) {
+            // For each row, the count just left of the vector.
+            let mut carries = [0; BAND];
+            for (vector, totals) in totals.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+                let (x, mut busy) =
+                    (summed.left + (vector * LANES) as i64, window.busy[band * vectors + vector]);
+                while busy != 0 {
+                    let first = busy.trailing_zeros() as usize;
+                    let rows = (busy >> first).trailing_ones() as usize;
+                    busy &= bits_from((first + rows) as i64);
+                    let (y, counts) = (top + (band * BAND + first) as i64, &mut counts[..rows]);
+
+                    let taps = self.taps.in_rows(seen.top - y - rows as i64 + 1..seen.bottom - y);
+                    let mut own =
+                        (y - seen.top) as isize * stride as isize + ((vector + 1) * LANES) as isize;
+                    let (mut last, mut older) =
+                        (V::load(simd, &totals[0]), V::load(simd, &totals[1]));
+                    for counts in &mut *counts {
+                        match lag {
+                            0 => last = [V::wrapped(simd, 0); N],
+                            1 => {}
+                            _ => std::mem::swap(&mut last, &mut older),
+                        }
+                        let mut rest = taps;
+                        while rest.len() > batch {
+                            poller.after(batch)?;
+                            add_taps(simd, &mut last, &window.cells, own, &rest[..batch]);
+                            rest = &rest[batch..];
+                        }
+                        add_taps(simd, &mut last, &window.cells, own, rest);
+                        V::store(last, counts);
+                        own += stride as isize;
+                    }
+                    V::store(last, &mut totals[0]);
+                    V::store(older, &mut totals[1]);
+                    poller.after(
+                        rows * (batch.min(taps.len()) + self.birth.len() + self.survival.len()),
+                    )?;
+                    outcome.vectors += rows;
+                    if y < area.top {
+                        continue;
+                    }
+                    if has_running_sum {
+                        for (counts, carry) in counts.iter_mut().zip(&mut carries[first..]) {
+                            V::store(running_sum(simd, V::load(simd, counts), carry), counts);
+                        }
+                    }
+                    let inside = bits_from(area.left - x) & !bits_from(area.right - x);
+                    if inside != 0 {
+                        let (mut born, mut survives) = ([0; BAND], [0; BAND]);
+                        among::<S, V, N>(simd, counts, &self.birth, &mut born);
+                        among::<S, V, N>(simd, counts, &self.survival, &mut survives);
+                        let [changed, occupied] =
+                            self.apply(tile, [x, y], [&born[..rows], &survives[..rows]], inside);
+                        outcome.changed = outcome.changed.hull(changed);
+                        outcome.occupied = outcome.occupied.hull(occupied);
+                    }
                 }
-                let mut new = self.next_states::<S, V>(old, born, counts);
-                let inside = u64::MAX >> (x + LANES).saturating_sub(area.width());
-                if inside != u64::MAX {
-                    new = mask8x64::from_bitmask(simd, inside).select(new, old);
-                }
-                new.store_slice(&mut next[row + x..][..LANES]);
-                let cells = [!new.simd_eq(old).to_bitmask(), !new.simd_eq(0).to_bitmask() & inside];
-                for kind in 0..2 {
-                    extents[kind].columns[vector] |= cells[kind];
-                    in_row[kind] |= cells[kind];
-                }
-            }
-            for (extent, _) in extents.iter_mut().zip(in_row).filter(|(_, cells)| *cells != 0) {
-                extent.rows = [extent.rows[0].min(y), y + 1];
             }
         }
-        let [changed, occupied] = extents.map(Extent::area);
-        Ok(Outcome { changed, occupied })
+        Ok(outcome)
     }
 
+    /// Gives the cells that are `inside` their next states, in the words from the `first` down. It is told
+    /// where the count is one to be `born` with, and to survive with. It returns the boxes of those that
+    /// have changed, and of those that are not 0.
     #[inline(always)]
-    fn next_states<S: Simd, V: SimdInt<S, Element: Count>>(
+    fn apply(
         &self,
-        old: u8x64<S>,
-        born: u64,
-        counts: &[V::Element],
-    ) -> u8x64<S> {
-        let (simd, is_empty) = (old.simd, old.simd_eq(0));
-        let lives = is_empty.to_bitmask() & born
-            | old.simd_eq(1).to_bitmask() & among::<S, V>(simd, counts, &self.survival);
-        let aged = (is_empty | old.simd_eq(self.last_state)).select(u8x64::splat(simd, 0), old + 1);
-        mask8x64::from_bitmask(simd, lives).select(u8x64::splat(simd, 1), aged)
-    }
-}
-
-/// An unsigned integer that holds a count.
-trait Count: Pod {
-    fn wrapped(value: i32) -> Self;
-
-    fn plus(self, value: i8) -> Self;
-}
-
-macro_rules! counts {
-    ($($type:ty),*) => {$(
-        impl Count for $type {
-            #[inline(always)]
-            fn wrapped(value: i32) -> Self {
-                value as Self
-            }
-
-            #[inline(always)]
-            fn plus(self, value: i8) -> Self {
-                self.wrapping_add(value as Self)
+        tile: &mut Tile,
+        first: [i64; 2],
+        [born, survives]: [&[u64]; 2],
+        inside: u64,
+    ) -> [Area; 2] {
+        let (at, plane_len, rows) = (tile.index(first), tile.plane_len(), born.len());
+        let (occupied, ages) = tile.words[at..].split_at_mut(rows);
+        // Bit 0 of a row's age lies a plane after the row itself.
+        let age = |bit: usize| (bit + 1) * plane_len - rows..(bit + 1) * plane_len;
+        let (mut ageing, mut stays) = ([0; BAND], [0; BAND]);
+        let (ageing, stays, survives) =
+            (&mut ageing[..rows], &mut stays[..rows], &survives[..rows]);
+        for bit in 0..tile.planes - 1 {
+            for (row, digits) in ages[age(bit)].iter().enumerate().take(rows) {
+                ageing[row] |= digits;
+                stays[row] |= digits ^ (self.oldest >> bit & 1).wrapping_neg();
             }
         }
-    )*};
-}
-counts!(u8, u16, u32);
-
-/// Adds to each total the weights of the taps that find a live cell. A tap is an offset in `cells`
-/// from the total's own place, and the first total's is `row`.
-#[inline(always)]
-fn add_taps<S: Simd, T: Count>(
-    simd: S,
-    totals: &mut [T],
-    cells: &[u8],
-    row: isize,
-    taps: &[(isize, u8)],
-) {
-    for (totals, at) in totals.as_chunks_mut::<LANES>().0.iter_mut().zip((row..).step_by(LANES)) {
-        let mut sum = u8x64::splat(simd, 0);
-        for &(offset, weight) in taps {
-            let is_alive =
-                u8x64::from_slice(simd, &cells[(at + offset) as usize..][..LANES]).simd_eq(1);
-            sum += is_alive.select(u8x64::splat(simd, weight), u8x64::splat(simd, 0));
+        let mut found = [Extent::default(); 2];
+        for row in 0..rows {
+            let born = born[row] & !occupied[row] & inside;
+            ageing[row] = (ageing[row] | !survives[row]) & occupied[row] & inside;
+            occupied[row] = (occupied[row] | born) & (stays[row] | !ageing[row]);
+            found[0].include(row, born | ageing[row]);
+            found[1].include(row, occupied[row] & inside);
         }
-        let (sum, mut new) = (sum.to_array(), *totals);
-        for lane in 0..LANES {
-            new[lane] = new[lane].plus(sum[lane] as i8);
+        // The ages are a binary counter, and what is still ageing is its carry.
+        for bit in 0..tile.planes - 1 {
+            for (row, digits) in ages[age(bit)].iter_mut().enumerate().take(rows) {
+                (*digits, ageing[row]) =
+                    ((*digits ^ ageing[row]) & occupied[row], *digits & ageing[row]);
+            }
         }
-        *totals = new;
+        [found[0].area(first), found[1].area(first)]
     }
 }
 
-/// Makes each of `sums` the sum of the values up to its own.
-#[inline(always)]
-fn running_sum<S: Simd, V: SimdInt<S, Element: Count>>(
-    simd: S,
-    values: &[V::Element],
-    sums: &mut [V::Element],
-) {
-    let zero = V::Element::wrapped(0);
-    let mut before = V::splat(simd, zero);
-    for (values, sums) in values.chunks_exact(V::LEN).zip(sums.chunks_exact_mut(V::LEN)) {
-        let mut sum = V::from_slice(simd, values);
-        macro_rules! double {
-            ($($lanes:literal)*) => {$(
-                if $lanes < V::LEN {
-                    sum += sum.shift_elements_right::<$lanes>(zero);
-                }
-            )*};
-        }
-        double!(1 2 4 8 16 32);
-        (sum + before).store_slice(sums);
-        before += V::splat(simd, sum.as_slice()[V::LEN - 1]);
-    }
-}
-
-/// A bit for each of 64 counts, set if it is in one of the intervals.
-#[inline(always)]
-fn among<S: Simd, V: SimdInt<S, Element: Count>>(
-    simd: S,
-    counts: &[V::Element],
-    intervals: &Intervals,
-) -> u64 {
-    let mut bits = 0;
-    for &(first, span) in intervals {
-        let [first, span] =
-            [V::splat(simd, Count::wrapped(first)), V::splat(simd, Count::wrapped(span))];
-        for at in (0..LANES / V::LEN).map(|part| part * V::LEN) {
-            bits |=
-                (V::from_slice(simd, &counts[at..][..V::LEN]) - first).simd_le(span).to_bitmask()
-                    << at;
-        }
-    }
-    bits
-}
-
-/// Finds the bounding box of some cells of an area, which come from the top down.
+/// A bit for each column and for each row of a run that has one of some cells.
+#[derive(Clone, Copy, Default)]
 struct Extent {
-    left: i64,
-    rows: [i64; 2],
-    /// A bit for each column. No tile is wider than this.
-    columns: [u64; 1024 / LANES],
+    columns: u64,
+    rows: u64,
 }
 
 impl Extent {
-    fn new(area: Area) -> Self {
-        Self {
-            left: area.left,
-            rows: [Area::EMPTY.top, Area::EMPTY.bottom],
-            columns: Default::default(),
-        }
+    #[inline(always)]
+    fn include(&mut self, row: usize, cells: u64) {
+        self.columns |= cells;
+        self.rows |= u64::from(cells != 0) << row;
     }
 
-    fn area(self) -> Area {
-        let [top, bottom] = self.rows;
-        let words = (self.left..).step_by(LANES).zip(self.columns).filter(|&(_, bits)| bits != 0);
-        words.fold(Area::EMPTY, |all, (x, bits)| {
-            let [left, right] =
-                [bits.trailing_zeros(), bits.ilog2() + 1].map(|at| x + i64::from(at));
-            all.hull(Area { left, top, right, bottom })
-        })
+    /// Their box, if the run starts at this cell.
+    #[inline(always)]
+    fn area(self, [x, y]: [i64; 2]) -> Area {
+        let Some(last) = self.rows.checked_ilog2() else { return Area::EMPTY };
+        let top = y + i64::from(self.rows.trailing_zeros());
+        Area { bottom: y + i64::from(last) + 1, ..Area::of_bits([x, top], self.columns) }
     }
 }

@@ -5,10 +5,10 @@
 //! along a row can be spared likewise, by a running sum:
 //!
 //! ```text
-//!                                - - -                                + . . -
-//! + + +       less the count     . . .        less the difference     . . . .
-//! + + +       above:             . . .        to its left:            . . . .
-//! + + +                          + + +                                - . . +
+//!                          - - -                            + . . -
+//! + + +   less the count   . . .    less the difference     . . . .
+//! + + +   above:           . . .    to its left:            . . . .
+//! + + +                    + + +                            - . . +
 //! ```
 //!
 //! So Moore has four taps at any range, and no other named shape has more than some times the range.
@@ -27,8 +27,11 @@ pub(super) struct Taps {
     pub(super) lag: i64,
     /// Whether a count is the sum of all those totals to its left, and its own.
     pub(super) has_running_sum: bool,
-    /// Each as dx, dy and its weight, in reading order.
-    pub(super) all: Vec<(i32, i32, i8)>,
+    /// The length of a row of the window that they are taken from.
+    pub(super) stride: usize,
+    /// In reading order, each with its weight. A tap is an offset in the window, from the place that
+    /// is in the cell's row and one more than the range to its left.
+    pub(super) all: Vec<(i32, i8)>,
     /// For each dy from the least, the index of its first tap. One more ends the last.
     row_starts: Vec<usize>,
     /// The sum of this many taps fits in an `i8`.
@@ -37,7 +40,7 @@ pub(super) struct Taps {
 
 impl Taps {
     /// For counts of so many `bytes`.
-    pub(super) fn cheapest(weights: &Weights, bytes: usize) -> Self {
+    pub(super) fn cheapest(weights: &Weights, bytes: usize, stride: usize) -> Self {
         let cost = |&(lag, has_running_sum): &(i64, bool)| {
             let mut taps = usize::from(has_running_sum) * TAPS_PER_RUNNING_SUM * bytes;
             each_row(weights, lag, has_running_sum, |_, row| {
@@ -50,25 +53,29 @@ impl Taps {
 
         let (range, mut all, mut row_starts) = (weights.range(), Vec::new(), vec![0]);
         each_row(weights, lag, has_running_sum, |dy, row| {
-            for (dx, mut weight) in (-range as i32 - 1..).zip(row.iter().copied()) {
+            for (offset, mut weight) in (dy as i32 * stride as i32..).zip(row.iter().copied()) {
                 while weight != 0 {
                     let part = weight.clamp(-127, 127);
-                    all.push((dx, dy as i32, part as i8));
+                    all.push((offset, part as i8));
                     weight -= part;
                 }
             }
             row_starts.push(all.len());
         });
-        let heaviest = all.iter().map(|tap| tap.2.unsigned_abs()).max().unwrap_or(1);
-        Self { range, lag, has_running_sum, all, row_starts, batch: 127 / usize::from(heaviest) }
+        let heaviest = all.iter().map(|tap| tap.1.unsigned_abs()).max().unwrap_or(1);
+        let batch = 127 / usize::from(heaviest);
+        Self { range, lag, has_running_sum, stride, all, row_starts, batch }
     }
 
-    /// The indices of the taps whose dy is among `rows`.
+    /// The taps whose dy is among `rows`.
     #[inline(always)]
-    pub(super) fn in_rows(&self, rows: Range<i64>) -> Range<usize> {
+    pub(super) fn in_rows(&self, rows: Range<i64>) -> &[(i32, i8)] {
+        if rows.start <= -self.range - self.lag && rows.end > self.range {
+            return &self.all;
+        }
         let last = self.row_starts.len() as i64 - 1;
         let start = |dy: i64| self.row_starts[(dy + self.range + self.lag).clamp(0, last) as usize];
-        start(rows.start)..start(rows.end)
+        &self.all[start(rows.start)..start(rows.end)]
     }
 }
 

@@ -113,7 +113,7 @@ fn counts_are_right_on_both_sides_of_8_and_16_bits() {
 fn moore_has_the_same_taps_at_any_range_and_other_shapes_a_few_for_each_step_of_it() {
     let taps = |range, shape| {
         let rule = rule(range, 2, shape, [0; 6], "");
-        taps::Taps::cheapest(&rule.long_range().unwrap().weights, 2).all.len()
+        taps::Taps::cheapest(&rule.long_range().unwrap().weights, 2, 0).all.len()
     };
     assert!(taps(20, "M") == taps(500, "M") && taps(500, "M") <= 8);
     assert!(NAMED.iter().all(|shape| taps(200, shape) <= 9 * 200));
@@ -176,7 +176,7 @@ fn a_lone_ship_or_oscillator_runs_for_ever_and_so_do_ships_that_part() {
 fn the_limits_hold_at_range_500_and_leave_the_cells_whole() {
     let rule = rule(500, 2, "C", [0, 9, 0, 9, 0, 9], "");
     let (cells, setup) = (state_soup(&rule, 60, 1), Options::new().setup(&rule));
-    let mut small = load(&cells, &Int::ZERO, &Setup { memory: 12 << 20, ..setup.clone() }).unwrap();
+    let mut small = load(&cells, &Int::ZERO, &Setup { memory: 8 << 20, ..setup.clone() }).unwrap();
     let error = small.advance_to(&1.into(), &StopCondition::default()).unwrap_err();
     assert!(error.kind() == ErrorKind::OutOfMemory && small.cells() == cells);
 

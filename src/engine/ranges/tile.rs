@@ -1,56 +1,83 @@
-//! The cells of one tile, a byte each.
+//! The cells of one tile, in bit-planes as [`Cells`](crate::pattern::Cells) has them: the first holds
+//! those that are not 0, and the others the bits of each one's *age*, which is its state less one.
+//!
+//! A word holds 64 cells of a row, and the next word those below them:
+//!
+//! ```text
+//! | plane 0                                                   | plane 1 ...
+//! | columns 0 to 63            | columns 64 to 127            | ...
+//! | row 0 | row 1 | row 2 | ...| row 0 | row 1 | row 2 | ...
+//! ```
 
 use super::area::Area;
-use super::rows::LANES;
+
+/// The cells in a word, and in a vector of counts.
+pub(super) const LANES: usize = 64;
 
 pub(super) struct Tile {
     pub(super) frame: Area,
-    pub(super) cells: Vec<u8>,
-    /// The place for the next generation. Unless it is empty, it has the same cells outside `changed`.
-    pub(super) spare: Vec<u8>,
-    pub(super) changed: Area,
+    pub(super) planes: usize,
+    pub(super) words: Vec<u64>,
+    /// The place for the next generation, unless it is empty.
+    pub(super) spare: Vec<u64>,
     /// All the cells outside this are 0.
     pub(super) occupied: Area,
+    pub(super) has_changed: bool,
+}
+
+/// A bit for each of 64 places from the `first` on.
+#[inline(always)]
+pub(super) fn bits_from(first: i64) -> u64 {
+    u64::MAX.unbounded_shl(first.clamp(0, 64) as u32)
 }
 
 impl Tile {
-    pub(super) fn new(frame: Area, cells: Vec<u8>) -> Self {
-        Self { frame, cells, spare: Vec::new(), changed: Area::EMPTY, occupied: Area::EMPTY }
+    pub(super) fn new(frame: Area, planes: usize) -> Self {
+        let words = vec![0; frame.width() / LANES * frame.height() * planes];
+        Self { frame, planes, words, spare: Vec::new(), occupied: Area::EMPTY, has_changed: true }
     }
 
-    pub(super) fn empty_cells(frame: Area) -> Vec<u8> {
-        vec![0; frame.width() * frame.height() + LANES]
+    /// The words in a plane.
+    #[inline(always)]
+    pub(super) fn plane_len(&self) -> usize {
+        self.frame.width() / LANES * self.frame.height()
     }
 
+    /// Of the word of the first plane that holds a cell.
+    #[inline(always)]
     pub(super) fn index(&self, [x, y]: [i64; 2]) -> usize {
-        (y - self.frame.top) as usize * self.frame.width() + (x - self.frame.left) as usize
+        (x - self.frame.left) as usize / LANES * self.frame.height() + (y - self.frame.top) as usize
     }
 
-    /// Each row of a part of the tile, with its y.
-    pub(super) fn rows(&self, part: Area) -> impl Iterator<Item = (i64, &[u8])> {
-        let row = move |y| (y, &self.cells[self.index([part.left, y])..][..part.width()]);
-        (part.top..part.bottom).map(row)
+    /// So many `rows` of words of a plane, from the one that holds a cell down.
+    #[inline(always)]
+    pub(super) fn column(&self, plane: usize, first: [i64; 2], rows: usize) -> &[u64] {
+        &self.words[self.index(first) + plane * self.plane_len()..][..rows]
     }
 
-    /// Writes states from a cell rightward, all within the tile.
-    pub(super) fn write(&mut self, first: [i64; 2], states: &[u8]) {
-        let (at, written) = (self.index(first), Area::new(first, [states.len() as i64, 1]));
-        self.cells[at..][..states.len()].copy_from_slice(states);
-        (self.changed, self.occupied) = (self.changed.hull(written), self.occupied.hull(written));
+    /// Sets some bits of a plane, in the word that starts at a cell.
+    pub(super) fn set(&mut self, plane: usize, first: [i64; 2], bits: u64) {
+        let at = self.index(first) + plane * self.plane_len();
+        self.words[at] |= bits;
+        self.occupied = self.occupied.hull(Area::of_bits(first, bits));
     }
 
-    pub(super) fn population(&self) -> u64 {
-        let of_row = |row: &[u8]| row.iter().map(|&state| u16::from(state != 0)).sum::<u16>();
-        self.rows(self.occupied).map(|(_, row)| u64::from(of_row(row))).sum()
+    pub(super) fn state(&self, cell: [i64; 2]) -> u8 {
+        let bit = |plane| (self.column(plane, cell, 1)[0] >> (cell[0] & 63) & 1) as u8;
+        (1..self.planes).map(|plane| bit(plane) << (plane - 1)).sum::<u8>() + bit(0)
+    }
+
+    /// The words of a plane that are not empty, each with its first cell.
+    pub(super) fn rows(&self, plane: usize) -> impl Iterator<Item = ([i64; 2], u64)> {
+        let (top, height) = (self.occupied.top, self.occupied.height());
+        let column = move |x| {
+            (top..).map(move |y| [x, y]).zip(self.column(plane, [x, top], height).iter().copied())
+        };
+        self.occupied.words().flat_map(column).filter(|row| row.1 != 0)
     }
 
     /// The bounding box, which may be smaller than `occupied`.
     pub(super) fn bounds(&self) -> Area {
-        let of_row = |(y, row): (i64, &[u8])| {
-            let first = row.iter().position(|&state| state != 0)? as i64;
-            let last = row.iter().rposition(|&state| state != 0)? as i64;
-            Some(Area::new([self.occupied.left + first, y], [last + 1 - first, 1]))
-        };
-        self.rows(self.occupied).filter_map(of_row).fold(Area::EMPTY, Area::hull)
+        self.rows(0).fold(Area::EMPTY, |all, (first, bits)| all.hull(Area::of_bits(first, bits)))
     }
 }

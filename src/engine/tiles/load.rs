@@ -97,11 +97,9 @@ impl Tiles {
     }
 
     fn load_plane(&mut self, plane: usize, cells: &Cells) -> Result<()> {
-        let (setup, (x, y)) = (self.setup.clone(), cells.origin());
-        let corner = [x - &self.origin[0], y - &self.origin[1]];
-        let corner = corner.map(|at| at.low_bits(64).saturating_u64() as i64);
+        let setup = self.setup.clone();
         let mut poller = setup.stop.poller();
-        for (corner, leaf) in cells.tree().placed_leaves(corner) {
+        for (corner, leaf) in cells.leaves_from(&self.origin) {
             poller.after(leaf.len())?;
             if self.grid.recent_chunks() >= CHUNKS_PER_BATCH || self.grid.require_room(4).is_err() {
                 self.search_for_ships(usize::MAX, MOST_TILES);

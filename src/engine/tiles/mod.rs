@@ -57,7 +57,7 @@ use crate::geometry::Rect;
 use crate::host::Workers;
 use crate::int::Int;
 use crate::limits::StopCondition;
-use crate::pattern::{Canvas, Cells};
+use crate::pattern::Cells;
 use crate::picture::Viewport;
 
 /// Both phases of one plane of a chunk, and the room to turn it into a quadtree.
@@ -155,19 +155,13 @@ impl Stepper for Tiles {
     }
 
     fn cells(&self) -> Cells {
-        let mut planes = (0..self.grid.planes()).map(|plane| {
-            let mut canvas = Canvas::default();
-            let on_grid = self
-                .grid
-                .chunks()
-                .flat_map(|chunk| chunk.tiles())
-                .flat_map(|tile| tile.rows(plane));
-            let rows = on_grid.chain(self.ships.rows(self.time));
-            rows.for_each(|([x, y], bits)| canvas.paint(x, y, bits.into()));
-            canvas.finish()
-        });
-        let cells = planes.next().unwrap_or_default().with_planes(planes.collect());
-        cells.translated(&self.origin[0], &self.origin[1])
+        let rows = |plane| {
+            let tiles = self.grid.chunks().flat_map(|chunk| chunk.tiles());
+            let rows =
+                tiles.flat_map(move |tile| tile.rows(plane)).chain(self.ships.rows(self.time));
+            rows.map(|(first, bits)| (first, bits.into()))
+        };
+        Cells::from_rows(self.grid.planes(), rows).translated(&self.origin[0], &self.origin[1])
     }
 
     fn population(&self) -> Int {
