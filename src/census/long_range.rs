@@ -187,8 +187,8 @@ mod tests {
         for (rule, soups) in [
             ("Bosco", 60),
             ("R2,C0,M1,S5..9,B7..8,NM", 150),
-            ("R2,C3,S4-8,B6-7", 60),
-            ("R3,C2,S5-9,B6-8,NN", 60),
+            ("R2,C3,S5-9,B7-8", 60),
+            ("R2,C2,S3-6,B5-6,NN", 60),
         ] {
             let rule: Rule = rule.parse().unwrap();
             let (slow, mut kinds) = (SlowPath::new(&rule, &Options::new()), Kinds::default());
