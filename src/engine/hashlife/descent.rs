@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::base::{BaseCase, LeafKey};
 use super::node::{Branch, NodeId};
+use super::partial::PartialStep;
 use super::store::Store;
 use super::table::{BLOCK, Record, View};
 use crate::host::prefetch;
@@ -15,8 +16,10 @@ use crate::limits::StopCondition;
 
 /// The most squares that are computed together.
 pub(super) const BATCH: usize = 32;
-/// The most records that a thread claims in one go: five for each square of a batch.
-pub(super) const HEADROOM: usize = 5 * BATCH + BLOCK;
+/// The most look-ups in a stage: nine for each square of a batch.
+pub(super) const MOST_LOOKUPS: usize = 9 * BATCH;
+/// The most records that a thread claims in one go.
+pub(super) const HEADROOM: usize = MOST_LOOKUPS + BLOCK;
 /// Squares between two polls of the stop condition: a fraction of a millisecond.
 const SQUARES_BETWEEN_POLLS: usize = 512;
 
@@ -24,6 +27,9 @@ const SQUARES_BETWEEN_POLLS: usize = 512;
 pub(super) struct Shared<'a, B: BaseCase> {
     store: &'a Store<B::Leaf>,
     base: &'a B,
+    pub(super) step: &'a PartialStep,
+    /// The leaf in the step's proxies.
+    pub(super) label: NodeId,
     stop: &'a StopCondition,
     pub(super) threads: usize,
     /// Set by the first thread when it has finished or unwound.
@@ -33,13 +39,16 @@ pub(super) struct Shared<'a, B: BaseCase> {
 }
 
 impl<'a, B: BaseCase> Shared<'a, B> {
+    /// There must be room for a leaf.
     pub(super) fn new(
         store: &'a Store<B::Leaf>,
         base: &'a B,
+        step: &'a PartialStep,
         stop: &'a StopCondition,
         threads: usize,
     ) -> Self {
-        Self { store, base, stop, threads, is_over: false.into(), idle: 0.into() }
+        let label = NodeId::leaf(store.leaves.view(false).intern_one(step.label::<B::Leaf>()));
+        Self { store, base, step, label, stop, threads, is_over: false.into(), idle: 0.into() }
     }
 }
 
@@ -49,8 +58,7 @@ pub(super) struct Descent<'a, B: BaseCase> {
     pub(super) branches: View<'a, Branch>,
     leaves: View<'a, B::Leaf>,
     /// The look-ups of one stage.
-    leaf_keys: Box<[LeafKey<B>; BATCH]>,
-    numbers: Box<[u32; 5 * BATCH]>,
+    leaf_keys: Box<[LeafKey<B>; MOST_LOOKUPS]>,
     /// Squares completed.
     pub(super) work: usize,
     next_poll: usize,
@@ -66,7 +74,6 @@ impl<'a, B: BaseCase> Descent<'a, B> {
             branches: shared.store.branches.view(shared.threads > 1),
             leaves: shared.store.leaves.view(shared.threads > 1),
             leaf_keys: bytemuck::zeroed_box(),
-            numbers: bytemuck::zeroed_box(),
             work: 0,
             next_poll: SQUARES_BETWEEN_POLLS,
             in_progress: Vec::new(),
@@ -115,16 +122,13 @@ impl<'a, B: BaseCase> Descent<'a, B> {
         ]
     }
 
-    /// Finds or makes the branches with these children: at most five for each square of a batch.
+    /// Finds or makes the branches with these children.
     #[inline(always)]
     pub(super) fn join(&mut self, quads: &[[NodeId; 4]], squares: &mut [NodeId]) {
-        self.branches.intern_all(quads, &mut self.numbers[..]);
-        for (square, &number) in squares.iter_mut().zip(&self.numbers[..quads.len()]) {
-            *square = NodeId::branch(number);
-        }
+        self.branches.intern_all(quads, bytemuck::must_cast_slice_mut(squares));
     }
 
-    /// Finds or makes the centre of each four leaves, at most a batch, after `generations`.
+    /// Finds or makes the centre of each four leaves after `generations`.
     pub(super) fn step_leaves(
         &mut self,
         quads: &[[NodeId; 4]],
@@ -137,10 +141,8 @@ impl<'a, B: BaseCase> Descent<'a, B> {
         }
         let keys = &mut self.leaf_keys[..quads.len()];
         self.shared.base.step(self.leaves.records, quads, generations, odd, keys);
-        self.leaves.intern_all(keys, &mut self.numbers[..]);
-        for (centre, &number) in centres.iter_mut().zip(&self.numbers[..quads.len()]) {
-            *centre = NodeId::leaf(number);
-        }
+        self.leaves.intern_all(keys, bytemuck::must_cast_slice_mut(centres));
+        centres[..quads.len()].iter_mut().for_each(|centre| *centre = NodeId::leaf(centre.0));
     }
 }
 

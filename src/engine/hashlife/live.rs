@@ -147,7 +147,7 @@ impl<B: BaseCase> HashLife<B> {
         let (left, top) = &self.root.origin;
         let levels = (x - left).bits().max((y - top).bits()).max(self.root.level.into()) + 3;
         // Each level takes five squares to grow the root, and one on the way down.
-        self.make_room(6 * levels as usize, &[], false, &StopCondition::default()).ok()?;
+        self.make_room(6 * levels as usize, &[], &StopCondition::default()).ok()?;
         let (path, [x, y]) = loop {
             match self.path_to(x, y) {
                 Some(path) => break path,

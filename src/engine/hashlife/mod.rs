@@ -36,7 +36,7 @@
 //! | File | Its job |
 //! | --- | --- |
 //! | `run` | The engine: chooses the steps, and makes room between descents |
-//! | `partial`, `solver`, `descent` | The recursion: for any count, for whole results, and on one thread |
+//! | `solver`, `descent`, `partial` | The recursion, each thread's part in it, and steps of any length |
 //! | `live` | Counts, draws and paints the pattern in the store |
 //! | `collect` | Frees squares when memory is full |
 //! | `store`, `node`, `table` | The squares, and the hash tables that find them |

@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::table::{Record, mix};
 
 /// A square: the number of its record, and which of the two tables that is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(in crate::engine) struct NodeId(pub(super) u32);
 

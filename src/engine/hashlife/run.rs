@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 
 use super::base::{BaseCase, Root};
-use super::collect::{self, Roots};
+use super::collect::{self};
 use super::descent::{Descent, HEADROOM, Shared};
 use super::node::NodeId;
 use super::partial::PartialStep;
@@ -27,8 +27,6 @@ use crate::picture::Viewport;
 const LONG_STEP: usize = 2_000_000;
 /// Other threads join a step once it, or the one before, has taken this many squares.
 const WORTH_SHARING: usize = 4000;
-/// The bytes of an entry in [`PartialStep::results`], with the table's slack and its growth.
-const PARTIAL_RESULT_BYTES: usize = 32;
 
 const EMPTY: NodeId = NodeId::EMPTY;
 
@@ -170,10 +168,7 @@ impl<B: BaseCase> HashLife<B> {
         let threads = threads.min(self.store.budget / 4 / room).max(1);
         // Up to six new squares a level to frame the root, and then enough to get somewhere.
         let wanted = 6 * deepest as usize + 2 * threads * HEADROOM;
-        // The partial steps share a sixth of the store's budget, but can always hold one path from the root.
-        self.partial.most_results =
-            self.store.budget / 6 / PARTIAL_RESULT_BYTES / threads + 32 * deepest as usize;
-        self.make_room(wanted, &[], false, stop)?;
+        self.make_room(wanted, &[], stop)?;
         while self.root.level > lowest.max(B::BASE_LEVEL + 2) - 2 && self.shrink() {}
         for _ in 0..lowest.saturating_sub(self.root.level).max(2) {
             self.expand();
@@ -186,7 +181,7 @@ impl<B: BaseCase> HashLife<B> {
                 self.generation += generations;
                 return Ok(());
             }
-            self.make_room(wanted, &in_progress, self.partial.is_full(), stop)?;
+            self.make_room(wanted, &in_progress, stop)?;
             if work > 0 && stop.is_due() {
                 return Err(StoreError::Stopped);
             }
@@ -195,23 +190,18 @@ impl<B: BaseCase> HashLife<B> {
 
     /// Runs the recursion from the root, on each of `threads`.
     fn descend(&mut self, stop: &StopCondition, threads: usize) -> Outcome {
-        let shared = Shared::new(&self.store, &self.base, stop, threads);
+        let shared = Shared::new(&self.store, &self.base, &self.partial, stop, threads);
         let outcome = Mutex::new(Outcome::default());
-        let run = |thread: usize, partial: &mut PartialStep| {
+        let run = |thread: usize| {
             let mut solver = Solver::new(Descent::new(&shared, thread));
-            let result = partial.advance(&mut solver, self.root.square, self.root.level);
+            let result = solver.advance(self.root.square, self.root.level);
             shared.is_over.fetch_or(thread == 0, Ordering::Relaxed);
             let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
             outcome.result = outcome.result.or(result);
             outcome.work += solver.descent.work;
             outcome.in_progress.append(&mut solver.descent.in_progress);
         };
-        let for_helpers = self.partial.without_results();
-        self.store.workers.alongside(
-            threads - 1,
-            |helper| run(helper + 1, &mut for_helpers.without_results()),
-            || run(0, &mut self.partial),
-        );
+        self.store.workers.alongside(threads - 1, |helper| run(helper + 1), || run(0));
         #[cfg(test)]
         {
             self.counts.shared_descents += usize::from(threads > 1);
@@ -224,11 +214,10 @@ impl<B: BaseCase> HashLife<B> {
         &mut self,
         wanted: usize,
         in_progress: &[NodeId],
-        must_collect: bool,
         stop: &StopCondition,
     ) -> Result<(), StoreError> {
         let is_wasteful = !self.store.has_room(wanted) && collect::is_mostly_garbage(&self.store);
-        if !must_collect && !is_wasteful {
+        if !is_wasteful {
             match self.store.grow(PerTable::both(wanted), stop) {
                 Err(StoreError::NoRoom) => {}
                 outcome => return outcome,
@@ -243,9 +232,7 @@ impl<B: BaseCase> HashLife<B> {
             self.counts.collections_within_steps += usize::from(!in_progress.is_empty());
         }
         self.populations.take();
-        let roots =
-            Roots { pattern: &mut self.root.square, in_progress, partial: &mut self.partial };
-        collect::collect(&mut self.store, roots, wanted, stop)
+        collect::collect(&mut self.store, &mut self.root.square, in_progress, wanted, stop)
     }
 
     /// Makes the root the centre of a new one, twice as wide.
@@ -290,7 +277,7 @@ impl<B: BaseCase> HashLife<B> {
     }
 }
 
-/// The rest of the memory is for the results of the partial step, and for taking the cells out.
+/// The rest of the memory is for taking the cells out.
 fn store_budget(memory: usize) -> usize {
     memory / 4 * 3
 }

@@ -11,8 +11,9 @@ use std::sync::atomic::Ordering;
 use bytemuck::Zeroable;
 
 use super::base::BaseCase;
-use super::descent::{BATCH, Descent, ninths, quarters};
+use super::descent::{BATCH, Descent, MOST_LOOKUPS, ninths, quarters};
 use super::node::NodeId;
+use super::partial::proxy;
 use crate::host::prefetch;
 
 /// A batch in progress keeps its squares from the collector, so small tables get small batches.
@@ -29,10 +30,17 @@ pub(super) struct Solver<'a, B: BaseCase> {
     spare_frames: Vec<Box<Frame>>,
 }
 
+/// Whether squares advance by all that they can, or are proxies for their share of the step.
+#[derive(Clone, Copy, PartialEq)]
+enum Share {
+    Full,
+    Partial,
+}
+
 #[derive(Zeroable)]
 struct Lookups {
-    quads: [[NodeId; 4]; 5 * BATCH],
-    found: [NodeId; 5 * BATCH],
+    quads: [[NodeId; 4]; MOST_LOOKUPS],
+    found: [NodeId; MOST_LOOKUPS],
 }
 
 /// What a batch must remember while the level below it is solved.
@@ -55,26 +63,35 @@ impl<'a, B: BaseCase> Solver<'a, B> {
         }
     }
 
+    /// The centre of a square that is above the step's full level, after that step. `None` if the
+    /// descent must unwind.
+    pub(super) fn advance(&mut self, square: NodeId, level: u32) -> Option<NodeId> {
+        let mut proxies = [square];
+        self.descent.may_go_on()?;
+        self.replace_by_proxies(&mut proxies);
+        self.solve(&proxies, level, Share::Partial).map(|()| self.result(proxies[0]))
+    }
+
     /// The result of a square that has been solved.
     #[inline(always)]
-    pub(super) fn result(&self, square: NodeId) -> NodeId {
+    fn result(&self, square: NodeId) -> NodeId {
         self.descent.branch(square).known_result()
     }
 
     /// Gives a result to each of `squares`, of which there are at most nine batches. `None` if the
     /// descent must unwind.
     #[inline(always)]
-    pub(super) fn solve(&mut self, squares: &[NodeId], level: u32) -> Option<()> {
+    fn solve(&mut self, squares: &[NodeId], level: u32, share: Share) -> Option<()> {
         let is_solved = |all, &square: &NodeId| all & self.descent.branch(square).reuse();
         if squares.iter().fold(true, is_solved) {
             Some(())
         } else {
-            self.solve_missing(squares, level)
+            self.solve_missing(squares, level, share)
         }
     }
 
     #[inline(never)]
-    fn solve_missing(&mut self, squares: &[NodeId], level: u32) -> Option<()> {
+    fn solve_missing(&mut self, squares: &[NodeId], level: u32, share: Share) -> Option<()> {
         let mut frame = self.spare_frames.pop().unwrap_or_else(bytemuck::zeroed_box);
         let mut missing = 0;
         for &square in squares {
@@ -86,7 +103,7 @@ impl<'a, B: BaseCase> Solver<'a, B> {
             let (taken, is_own) = self.take_batch(&mut frame, &mut missing);
             if taken > 0 {
                 self.set_idle(!is_own);
-                outcome = self.compute(&mut frame, taken, level);
+                outcome = self.compute(&mut frame, taken, level, share);
                 if outcome.is_none() {
                     frame.batch[..taken]
                         .iter()
@@ -138,15 +155,33 @@ impl<'a, B: BaseCase> Solver<'a, B> {
 
     /// Computes the first `count` squares of the frame's batch.
     #[inline(always)]
-    fn compute(&mut self, frame: &mut Frame, count: usize, level: u32) -> Option<()> {
-        let batch = &frame.batch[..count];
+    fn compute(&mut self, frame: &mut Frame, count: usize, level: u32, share: Share) -> Option<()> {
+        let (batch, step) = (&frame.batch[..count], self.descent.shared.step);
         self.descent.may_go_on()?;
+        let mut children = [[NodeId::EMPTY; 4]; BATCH];
+        let children = &mut children[..count];
+        for (own, &square) in children.iter_mut().zip(batch) {
+            *own = self.descent.children(square);
+        }
+        if share == Share::Partial {
+            children.iter_mut().for_each(|own| *own = self.descent.children(own[0]));
+        }
         if level == B::BASE_LEVEL {
-            self.step_leaves(batch);
+            let (generations, odd) = match share {
+                Share::Full => (B::FULL_STEP, false),
+                Share::Partial => (step.share_of(B::FULL_STEP), step.odd),
+            };
+            self.descent.step_leaves(children, generations, odd, &mut self.lookups.found);
         } else {
             let (ninths, quarters) = (&mut frame.ninths[..count], &mut frame.quarters[..4 * count]);
-            self.find_ninths(batch, ninths);
-            if self.two_halves(ninths, quarters, level - 1).is_none() {
+            let has_first_half = share == Share::Full || step.has_first_half(level);
+            let rest = if level - 1 <= step.full_level { Share::Full } else { share };
+            self.prefetch(children);
+            match has_first_half {
+                true => self.find_ninths(children, ninths),
+                false => self.find_centres(children, ninths, level - 1),
+            }
+            if self.two_halves(ninths, quarters, level - 1, (has_first_half, rest)).is_none() {
                 self.descent.in_progress.extend(ninths.as_flattened());
                 return None;
             }
@@ -159,54 +194,75 @@ impl<'a, B: BaseCase> Solver<'a, B> {
     }
 
     #[inline(always)]
-    fn step_leaves(&mut self, batch: &[NodeId]) {
-        let Lookups { quads, found } = &mut *self.lookups;
-        for (quad, &square) in quads.iter_mut().zip(batch) {
-            *quad = self.descent.children(square);
+    fn prefetch(&self, quads: &[[NodeId; 4]]) {
+        for square in quads.as_flattened() {
+            prefetch(self.descent.branches.records, square.number());
         }
-        self.descent.step_leaves(&quads[..batch.len()], B::FULL_STEP, false, found);
     }
 
     #[inline(always)]
-    fn find_ninths(&mut self, batch: &[NodeId], all_ninths: &mut [[NodeId; 9]]) {
-        for &square in batch {
-            for child in self.descent.children(square) {
-                prefetch(self.descent.branches.records, child.number());
-            }
-        }
-        for (quads, &square) in self.lookups.quads.as_chunks_mut().0.iter_mut().zip(batch) {
-            *quads = self.descent.straddling(self.descent.children(square));
+    fn find_ninths(&mut self, batch: &[[NodeId; 4]], all_ninths: &mut [[NodeId; 9]]) {
+        for (quads, &children) in self.lookups.quads.as_chunks_mut().0.iter_mut().zip(batch) {
+            *quads = self.descent.straddling(children);
         }
         self.join(5 * batch.len());
-        for ((nine, &square), straddling) in
+        for ((nine, &children), straddling) in
             all_ninths.iter_mut().zip(batch).zip(self.lookups.found.as_chunks().0)
         {
-            *nine = ninths(self.descent.children(square), *straddling);
+            *nine = ninths(children, *straddling);
         }
     }
 
-    /// Solves the ninths, joins their results into quarters, solves those, and leaves the joins of
-    /// their results among the look-ups.
+    /// Finds the centres of the ninths, which are of `level`, as they are now.
+    #[inline(never)]
+    fn find_centres(&mut self, batch: &[[NodeId; 4]], centres: &mut [[NodeId; 9]], level: u32) {
+        let (descent, quads) = (&self.descent, &mut self.lookups.quads[..9 * batch.len()]);
+        for (nine, &children) in quads.as_chunks_mut().0.iter_mut().zip(batch) {
+            *nine =
+                ninths(children.map(|child| descent.children(child)), descent.straddling(children));
+        }
+        if level == B::BASE_LEVEL {
+            return self.descent.step_leaves(quads, 0, false, centres.as_flattened_mut());
+        }
+        for (at, child) in quads.as_flattened_mut().iter_mut().enumerate() {
+            *child = descent.children(*child)[3 - at % 4];
+        }
+        self.descent.join(quads, centres.as_flattened_mut());
+    }
+
+    #[inline(never)]
+    fn replace_by_proxies(&mut self, squares: &mut [NodeId]) {
+        for (quad, &square) in self.lookups.quads.iter_mut().zip(&*squares) {
+            *quad = proxy(square, self.descent.shared.label);
+        }
+        self.descent.join(&self.lookups.quads[..squares.len()], squares);
+    }
+
+    /// Solves the ninths, joins their results into quarters, solves those for the `rest`, and leaves the
+    /// joins of their results among the look-ups. Without a first half, the ninths are their own results.
     #[inline(always)]
     fn two_halves(
         &mut self,
         ninths: &[[NodeId; 9]],
         all_quarters: &mut [NodeId],
         level: u32,
+        (has_first_half, rest): (bool, Share),
     ) -> Option<()> {
-        self.solve(ninths.as_flattened(), level)?;
+        if has_first_half {
+            self.solve(ninths.as_flattened(), level, Share::Full)?;
+        }
         self.descent.may_go_on()?;
-        for (at, nine) in ninths.iter().enumerate() {
-            let mut halfway = [NodeId::EMPTY; 9];
-            halfway
-                .iter_mut()
-                .zip(nine)
-                .for_each(|(result, &square)| *result = self.result(square));
+        for (at, mut halfway) in ninths.iter().copied().enumerate() {
+            if has_first_half {
+                halfway.iter_mut().for_each(|square| *square = self.result(*square));
+            }
             self.lookups.quads[4 * at..][..4].copy_from_slice(&quarters(halfway));
         }
-        self.join(all_quarters.len());
-        all_quarters.copy_from_slice(&self.lookups.found[..all_quarters.len()]);
-        if self.solve(all_quarters, level).and_then(|()| self.descent.may_go_on()).is_none() {
+        self.descent.join(&self.lookups.quads[..all_quarters.len()], all_quarters);
+        if rest == Share::Partial {
+            self.replace_by_proxies(all_quarters);
+        }
+        if self.solve(all_quarters, level, rest).and_then(|()| self.descent.may_go_on()).is_none() {
             self.descent.in_progress.extend(&*all_quarters);
             return None;
         }

@@ -115,11 +115,13 @@ impl<L: Record> Store<L> {
     /// The address space to set aside for records, so that they seldom move, and never when a
     /// second copy would break the budget. A small table stays small, and off huge pages.
     pub(super) fn reserve<T>(&self, capacity: usize) -> usize {
+        /// Moving millions of records stops every thread for tenths of a second.
+        const ROOM_TO_GROW: usize = 4096;
         let all = (self.budget / size_of::<T>()).min(MOST_RECORDS);
         match capacity {
             ..16_384 => capacity,
             _ if !memory::reserves_freely() => capacity,
-            _ if capacity < all / 256 => capacity * 64,
+            _ if capacity < all / 4 / ROOM_TO_GROW => capacity * ROOM_TO_GROW,
             _ => all,
         }
     }

@@ -27,7 +27,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Bytes, Level, Simd, SimdBase, SimdMask, dispatch, u32x8, u64x4};
 
 use crate::host::{Slab, Workers, prefetch, zeroed_slab};
@@ -96,7 +96,7 @@ pub(super) fn allocate<T: Zeroable>(
 
 pub(in crate::engine) trait Record: Zeroable + Send + Sync {
     /// What a record is known by. All zeros is the blank record, which is number 0.
-    type Key: Copy + Eq + Zeroable;
+    type Key: Pod + Eq;
 
     fn hash(key: &Self::Key) -> u64;
     fn key(&self) -> Self::Key;
@@ -127,8 +127,8 @@ pub(super) struct View<'a, T> {
     number_mask: u32,
     is_shared: bool,
     simd: Level,
-    /// Those of the keys in hand.
-    hashes: Vec<u64>,
+    /// The hash and the index of each key in hand that is not blank.
+    sought: Vec<(u64, usize)>,
 }
 
 impl<T: Record> Table<T> {
@@ -199,8 +199,8 @@ impl<T: Record> Table<T> {
             claimed: 0..0,
             number_mask: (self.capacity().next_power_of_two() - 1) as u32,
             is_shared,
+            sought: Vec::new(),
             simd: self.simd,
-            hashes: Vec::new(),
         }
     }
 }
@@ -209,16 +209,6 @@ impl<T: Record> View<'_, T> {
     /// How many records nobody has claimed.
     pub(super) fn room(&self) -> usize {
         self.records.len() - self.len.load(Relaxed)
-    }
-
-    #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
-    }
-
-    #[inline(always)]
-    fn tag(&self, hash: u64) -> u32 {
-        (hash as u32 | TAKEN) & !self.number_mask
     }
 
     #[inline(always)]
@@ -231,7 +221,8 @@ impl<T: Record> View<'_, T> {
         const AHEAD: usize = 32;
         for number in numbers.clone() {
             if number + AHEAD < numbers.end {
-                self.prefetch(T::hash(&self.records[number + AHEAD].key()));
+                let hash = T::hash(&self.records[number + AHEAD].key());
+                prefetch(self.buckets, home(self.buckets, hash));
             }
             let record = &self.records[number];
             if number == 0 || !record.has_key(&T::Key::zeroed()) {
@@ -242,13 +233,13 @@ impl<T: Record> View<'_, T> {
 
     #[inline(always)]
     fn enter(&self, hash: u64, number: u32) {
-        let mut bucket = self.home(hash);
+        let mut bucket = home(self.buckets, hash);
         loop {
             let words = self.buckets[bucket].iter().map(|word| word.load(Relaxed));
             let taken = words.map(|word| (word >> 63) + (word >> 31 & 1)).sum::<u64>() as usize;
             if taken == 8 {
                 bucket = self.after(bucket);
-            } else if self.fill(bucket, taken, self.tag(hash) | number) {
+            } else if self.fill(bucket, taken, tag(hash, self.number_mask) | number) {
                 return;
             }
         }
@@ -269,26 +260,6 @@ impl<T: Record> View<'_, T> {
         true
     }
 
-    /// Starts to fetch the bucket that [`Self::intern`] will search for this hash.
-    #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        prefetch(self.buckets, self.home(hash));
-    }
-
-    #[inline(always)]
-    fn entries<S: Simd>(&self, simd: S, bucket: usize) -> u32x8<S> {
-        let [a, b, c, d] = &self.buckets[bucket];
-        let words = [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)];
-        u64x4::from_slice(simd, &words).bitcast()
-    }
-
-    /// The record number in a slot. It is loaded afresh, since picking it from the vector stalls.
-    #[inline(always)]
-    fn number_in(&self, bucket: usize, slot: u32) -> u32 {
-        let word = self.buckets[bucket][slot as usize / 2 % 4].load(Acquire);
-        (word >> shift_of(slot as usize)) as u32 & self.number_mask
-    }
-
     /// Finds the number of the record with each of `keys`, adding those that are new. There must be
     /// room for them and a [`BLOCK`].
     pub(super) fn intern_all(&mut self, keys: &[T::Key], numbers: &mut [u32]) {
@@ -297,44 +268,49 @@ impl<T: Record> View<'_, T> {
 
     /// As [`Self::intern_all`], for a single key.
     pub(super) fn intern_one(&mut self, key: T::Key) -> u32 {
-        dispatch!(self.simd, simd => self.intern(simd, key))
+        dispatch!(self.simd, simd => self.intern(simd, key, T::hash(&key)))
     }
 
     /// It fetches all the buckets, then all the records that they point to, and only then takes a
-    /// branch that depends on one.
+    /// branch that depends on one. A third of all keys are blank, and drop out at once.
     #[inline(always)]
     fn intern_batch<S: Simd>(&mut self, simd: S, keys: &[T::Key], numbers: &mut [u32]) {
-        let numbers = &mut numbers[..keys.len()];
-        self.hashes.clear();
-        for key in keys {
+        let Self { records, buckets, number_mask, .. } = *self;
+        let (numbers, mut sought, mut len) =
+            (&mut numbers[..keys.len()], std::mem::take(&mut self.sought), 0);
+        sought.resize(sought.len().max(keys.len()), (0, 0));
+        for (at, key) in keys.iter().enumerate() {
             let hash = T::hash(key);
-            self.prefetch(hash);
-            self.hashes.push(hash);
+            prefetch(buckets, home(buckets, hash));
+            (numbers[at], sought[len]) = (0, (hash, at));
+            let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(key));
+            len += usize::from(words.iter().fold(0, |any, word| any | word) != 0);
         }
-        for (number, &hash) in numbers.iter_mut().zip(&self.hashes) {
-            let (tag, bucket) = (self.tag(hash), self.home(hash));
-            let candidates =
-                (self.entries(simd, bucket) & !self.number_mask).simd_eq(tag).to_bitmask();
-            *number = self.number_in(bucket, candidates.trailing_zeros());
-            *number = std::hint::select_unpredictable(candidates != 0, *number, 0);
-            prefetch(self.records, *number as usize);
+        for &(hash, at) in &sought[..len] {
+            let bucket = &buckets[home(buckets, hash)];
+            let tags = entries(simd, bucket) & !number_mask;
+            let candidates = tags.simd_eq(tag(hash, number_mask)).to_bitmask();
+            let first = entry(bucket, candidates.trailing_zeros()) & number_mask;
+            numbers[at] = std::hint::select_unpredictable(candidates != 0, first, 0);
+            prefetch(records, numbers[at] as usize);
         }
-        for (number, key) in numbers.iter_mut().zip(keys) {
-            if !self.records[*number as usize].has_key(key) {
-                *number = self.intern(simd, *key);
+        for &(hash, at) in &sought[..len] {
+            if !records[numbers[at] as usize].has_key(&keys[at]) {
+                numbers[at] = self.intern(simd, keys[at], hash);
             }
         }
+        self.sought = sought;
     }
 
     #[inline(always)]
-    fn intern<S: Simd>(&mut self, simd: S, key: T::Key) -> u32 {
-        let hash = T::hash(&key);
-        let (tag, mut bucket) = (self.tag(hash), self.home(hash));
+    fn intern<S: Simd>(&mut self, simd: S, key: T::Key, hash: u64) -> u32 {
+        let (tag, mut bucket) = (tag(hash, self.number_mask), home(self.buckets, hash));
         loop {
-            let entries = self.entries(simd, bucket);
+            let entries = entries(simd, &self.buckets[bucket]);
             let mut candidates = (entries & !self.number_mask).simd_eq(tag).to_bitmask();
             while candidates != 0 {
-                let number = self.number_in(bucket, candidates.trailing_zeros());
+                let number =
+                    entry(&self.buckets[bucket], candidates.trailing_zeros()) & self.number_mask;
                 if self.records[number as usize].has_key(&key) {
                     return number;
                 }
@@ -367,6 +343,28 @@ impl<T> Drop for View<'_, T> {
     }
 }
 
+#[inline(always)]
+fn home(buckets: &[Bucket], hash: u64) -> usize {
+    (((hash >> 32) * buckets.len() as u64) >> 32) as usize
+}
+
+#[inline(always)]
+fn tag(hash: u64, number_mask: u32) -> u32 {
+    (hash as u32 | TAKEN) & !number_mask
+}
+
+#[inline(always)]
+fn entries<S: Simd>(simd: S, [a, b, c, d]: &Bucket) -> u32x8<S> {
+    let words = [a.load(Acquire), b.load(Acquire), c.load(Acquire), d.load(Acquire)];
+    u64x4::from_slice(simd, &words).bitcast()
+}
+
+/// It is loaded afresh, since picking it from the vector stalls.
+#[inline(always)]
+fn entry(bucket: &Bucket, slot: u32) -> u32 {
+    (bucket[slot as usize / 2 % 4].load(Acquire) >> shift_of(slot as usize)) as u32
+}
+
 /// Where the entry of a slot lies within its word.
 #[inline(always)]
 fn shift_of(slot: usize) -> usize {
@@ -376,6 +374,11 @@ fn shift_of(slot: usize) -> usize {
 /// Mixes two words into a hash: the two halves of their full product, folded together.
 #[inline(always)]
 pub(super) fn mix(a: u64, b: u64) -> u64 {
+    if cfg!(target_pointer_width = "32") {
+        // There is no instruction for the full product, and a call would cost more than the look-up.
+        let step = |word: u64| (word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        return step(step(step(a) ^ b));
+    }
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x2545_f491_4f6c_dd1d)
 }

@@ -54,7 +54,7 @@ impl Renaming {
     }
 
     /// `None` if the square has been freed.
-    pub(super) fn get(&self, old: NodeId) -> Option<NodeId> {
+    fn get(&self, old: NodeId) -> Option<NodeId> {
         match old.is_leaf() {
             true => self.leaves.rank(old.number()).map(NodeId::leaf),
             false => self.branches.rank(old.number()).map(NodeId::branch),

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use crate::engine::hashlife::node::{Branch, MOST_RECORDS, NodeId};
+use crate::engine::hashlife::partial::is_proxy;
 use crate::engine::hashlife::store::{PerTable, Store};
 use crate::engine::hashlife::table::{Record, StoreError, check, in_parts};
 use crate::limits::StopCondition;
@@ -130,7 +131,8 @@ impl<'a, L: Record> Marks<'a, L> {
     }
 }
 
-/// A record that a thread claimed and did not use is all zeros, which reads as the result `EMPTY`.
+/// Whether it has one that holds for any step. A record that a thread claimed and did not use is all
+/// zeros, which reads as the result `EMPTY`.
 pub(super) fn has_result(branch: &Branch) -> bool {
-    branch.result().is_some() && branch.key() != [NodeId::EMPTY; 4]
+    branch.result().is_some() && branch.key() != [NodeId::EMPTY; 4] && !is_proxy(branch.key())
 }

@@ -19,23 +19,17 @@ mod resize;
 use self::compact::Renaming;
 use self::mark::Marks;
 use super::node::NodeId;
-use super::partial::PartialStep;
 use super::store::Store;
 use super::table::{BLOCK, Record, StoreError};
 use crate::limits::StopCondition;
 
-/// What must survive a collection in the middle of a step. Each square keeps its result too.
-pub(super) struct Roots<'a> {
-    pub(super) pattern: &'a mut NodeId,
-    pub(super) in_progress: &'a [NodeId],
-    pub(super) partial: &'a mut PartialStep,
-}
-
-/// Frees all that is not needed or useful, and leaves room for `wanted` more records in each table.
+/// Frees all that is not needed or useful, and leaves room for `wanted` more records in each table. The
+/// `pattern` and the squares `in_progress` are the *roots*, each of which keeps its result too.
 /// [`StoreError::NoRoom`] if the roots alone leave too little of the budget to work in.
 pub(super) fn collect<L: Record>(
     store: &mut Store<L>,
-    Roots { pattern, in_progress, partial }: Roots,
+    pattern: &mut NodeId,
+    in_progress: &[NodeId],
     wanted: usize,
     stop: &StopCondition,
 ) -> Result<(), StoreError> {
@@ -45,16 +39,13 @@ pub(super) fn collect<L: Record>(
     store.leaves.drop_index()?;
 
     let marks = Marks::new(store, wanted, stop);
-    let results = in_progress.iter().filter_map(|square| partial.results.get(square));
-    let roots_fit =
-        marks.keep_roots(in_progress.iter().chain(results).copied().chain([*pattern]))?;
+    let roots_fit = marks.keep_roots(in_progress.iter().copied().chain([*pattern]))?;
     marks.keep_useful_results()?;
 
     let capacities = resize::capacities(store, marks.counts().plus(wanted));
     let renaming = Renaming::new(marks.branches, marks.leaves);
     compact::compact(store, &renaming, capacities, stop)?;
     *pattern = renaming.of_kept(*pattern);
-    partial.rename(in_progress, |square| renaming.get(square));
 
     store.reindex(capacities, stop)?;
     roots_fit.then_some(()).ok_or(StoreError::NoRoom)
