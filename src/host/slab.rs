@@ -63,6 +63,12 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_address.cast());
     }
+    // WebAssembly has no such hint, but the processor goes on past a load whose value is not used.
+    #[cfg(target_family = "wasm")]
+    if let Some(item) = items.get(index).filter(|_| size_of::<T>() > 0) {
+        // SAFETY: the byte is part of an item, may hold anything, and no other thread can write to it.
+        unsafe { std::ptr::from_ref(item).cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: as above, on every AArch64.
     unsafe {

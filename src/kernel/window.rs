@@ -84,14 +84,23 @@ pub(crate) fn advance_by<S: Simd, V: Vector<S>>(
         let [a, b, c, d] = window;
         let (a, b) = (summary(logic, a), summary(logic, b));
         let (c, d) = (summary(logic, c), summary(logic, d));
-        let (mut above, mut below) = (d, a);
-        for at in 0..4 {
-            (above[at], below[at]) = (d[at].lanes_up(d[at]), a[at].lanes_down(a[at]));
-        }
+        // Written out, since a loop is not unrolled for WebAssembly, and would go through memory.
+        let above = [up(d[0]), up(d[1]), up(d[2]), up(d[3])];
+        let below = [down(a[0]), down(a[1]), down(a[2]), down(a[3])];
         window = logic.step(&[above, a, b, c, d, below], odd);
         odd = !odd;
     }
     window
+}
+
+#[inline(always)]
+fn up<S: Simd, V: Vector<S>>(vector: V) -> V {
+    vector.lanes_up(vector)
+}
+
+#[inline(always)]
+fn down<S: Simd, V: Vector<S>>(vector: V) -> V {
+    vector.lanes_down(vector)
 }
 
 #[inline(always)]

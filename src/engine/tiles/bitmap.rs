@@ -1,6 +1,6 @@
 //! One plane of a chunk of 8x8 tiles: cutting windows out of it, and storing them once they are stepped.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask32x8};
+use fearless_simd::{Simd, SimdBase, SimdMask};
 
 use crate::kernel::strip::Strip;
 use crate::kernel::window::{self, Window};
@@ -272,16 +272,16 @@ fn gather<S: Simd, const BACK: bool>(
     };
     let (nw, ne) = (words(x, y, upper), words(x + 1, y, upper));
     let (sw, se) = (words(x, y + 1, lower), words(x + 1, y + 1, lower));
-    let is_upper = mask32x8::from_bitmask(simd, upper_lanes);
+    // Unlike a `select`, this is folded away where a whole register comes from one tile.
+    let is_upper =
+        Part::load_array(simd, std::array::from_fn(|lane| (upper_lanes >> lane & 1) * u32::MAX));
     let mut window = [Part::splat(simd, 0); 4];
     for (vector, at) in window.iter_mut().zip([0, LANES, 2 * LANES, 3 * LANES]) {
         let lanes = at..at + LANES;
-        let west = is_upper.select(
-            Part::from_slice(simd, &nw[lanes.clone()]),
-            Part::from_slice(simd, &sw[lanes.clone()]),
-        );
-        let east = is_upper
-            .select(Part::from_slice(simd, &ne[lanes.clone()]), Part::from_slice(simd, &se[lanes]));
+        let west = Part::from_slice(simd, &nw[lanes.clone()]) & is_upper
+            | Part::from_slice(simd, &sw[lanes.clone()]) & !is_upper;
+        let east = Part::from_slice(simd, &ne[lanes.clone()]) & is_upper
+            | Part::from_slice(simd, &se[lanes]) & !is_upper;
         *vector = west >> left_shift | east << right_shift;
     }
     window
