@@ -57,6 +57,8 @@ export class Editor extends EventTarget {
   #connection;
   /** One that has come and is not painted yet. @type {Frame | undefined} */
   #nextFrame;
+  /** The calls of `settled` that are still to be answered. */
+  #waiters = 0;
   /** @type {(() => void) | undefined} */
   #cancelPaint;
   /** The number of the last command that makes cells float. */
@@ -108,7 +110,9 @@ export class Editor extends EventTarget {
       this.#engine,
       (frame) => {
         this.#nextFrame = frame;
-        this.refresh();
+        // A script that awaits this frame need not also wait for the screen.
+        if (this.#waiters > 0 && !frame.is_playing) this.#paint();
+        else this.refresh();
       },
       (reason) => {
         this.ending = reason;
@@ -168,8 +172,10 @@ export class Editor extends EventTarget {
         else if (frame && event && frame.handled >= number && !(waitsForJump && frame.is_busy))
           resolve(frame);
         else return;
+        this.#waiters--;
         done.abort();
       };
+      this.#waiters++;
       for (const type of ["frame", "end"]) this.addEventListener(type, check, done);
       check(undefined);
     });

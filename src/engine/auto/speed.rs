@@ -7,7 +7,7 @@ const SHORTEST_SAMPLE: f64 = 100e-6;
 /// So that a change of speed shows soon, even late in a long run.
 const LONGEST_SAMPLE: f64 = 2.0;
 
-/// Marks are made as the time doubles, and the speed is that since the last but one. A mark waits for
+/// Marks are made as the time grows by half, and the speed is that since the last but one. A mark waits for
 /// progress, so an engine in the middle of a long step slows down gradually.
 #[derive(Clone, Default)]
 pub(super) struct Speed {

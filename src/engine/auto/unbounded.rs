@@ -40,12 +40,21 @@ pub(in crate::engine) struct Unbounded {
     start: Int,
     /// Whether a target has been reached, so that the run is likely to go on after the next one too.
     is_resumed: bool,
-    /// When the rival was given its cells: their generation, and the leader's speed once it had one.
-    copied: (Int, Option<f64>),
-    /// When the population was last looked at, what it was, and whether it had shrunk.
-    trend: (f64, f64, bool),
+    /// The generation of the cells that the rival was given, and the leader's first speed since then.
+    copied: Int,
+    rate_when_copied: Option<f64>,
+    trend: Trend,
     /// The thread on which the rival runs.
     helper: Workers,
+}
+
+/// The population at the last look.
+#[derive(Default)]
+struct Trend {
+    /// In seconds of the run.
+    looked: f64,
+    population: f64,
+    is_shrinking: bool,
 }
 
 impl Unbounded {
@@ -58,17 +67,19 @@ impl Unbounded {
         }
         let [mut leader, rival] = engines.map(|engine| Entrant::new(engine, seconds(engine)));
         leader.enter(first.clone());
+        let rival = rival.engine.runs(&setup.rule).then_some(rival);
         let mut auto = Self {
             setup: setup.clone(),
             memory: setup.memory,
             leader,
-            rival: rival.engine.runs(&setup.rule).then_some(rival),
+            first: rival.is_some().then_some(first),
+            rival,
             schedule: Schedule::new(),
-            first: Some(first),
             start: generation.clone(),
             is_resumed: false,
-            copied: (generation.clone(), None),
-            trend: (0.0, 0.0, false),
+            copied: generation.clone(),
+            rate_when_copied: None,
+            trend: Trend::default(),
             helper: Workers::new(1),
         };
         while auto.leader.stepper.is_none() {
@@ -104,7 +115,7 @@ impl Unbounded {
         };
 
         // A soup gains speed as it thins out, and may end at any time.
-        let (looked, population, is_shrinking) = &mut self.trend;
+        let Trend { looked, population, is_shrinking } = &mut self.trend;
         if leader.engine == Engine::Tiles && elapsed > 2.0 * *looked {
             let first = self.first.as_ref().filter(|_| *looked == 0.0);
             let before = first.map_or(*population, |first| first.population().to_f64());
@@ -112,10 +123,11 @@ impl Unbounded {
             (*looked, *is_shrinking) =
                 (elapsed, (LARGE_SOUP..SHRINKING * before).contains(population));
         }
-        let ((since, rate_then), rate) = (&mut self.copied, leader.speed.rate());
+        let (since, rate_then, rate) =
+            (&self.copied, &mut self.rate_when_copied, leader.speed.rate());
         *rate_then = rate_then.or(leader.speed.is_warm().then_some(rate));
-        let is_far_behind = |own: &Int| FAR * counted(own - &*since) < counted(&now - &*since);
-        // Once the run is longer than the rival's start, the first cells are no bargain.
+        let is_far_behind = |own: &Int| FAR * counted(own - since) < counted(&now - since);
+        // Once the run is far longer than the rival's start, the first cells are no bargain.
         self.first.take_if(|_| leader.speed.seconds() > FAR * FAR * rival.startup);
         // While the cells are taken out the leader stands still, which is twice as bad as sharing.
         let export =
@@ -154,7 +166,7 @@ impl Unbounded {
         if rival.startup > most_seconds {
             return self.schedule.end_stint();
         }
-        self.copied = (cells.generation.clone(), None);
+        (self.copied, self.rate_when_copied) = (cells.generation.clone(), None);
         rival.enter(cells);
     }
 
