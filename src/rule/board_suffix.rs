@@ -43,22 +43,18 @@ fn describe(letter: char, sides: &str) -> Result<(u32, u32, Topology), &'static 
         'T' if shifted && endless => return Err("a torus with a side of 0 takes no shift"),
         'S' if !second.is_empty() => return Err("a sphere has one size, like :S30"),
         'P' => Topology::Plane,
-        'T' => torus(width, height)?,
+        'T' => match (width.shift, height.shift) {
+            (0, 0) => Topology::Torus,
+            (shift, 0) => Topology::ShiftedTorus { along: Axis::X, shift },
+            (0, shift) => Topology::ShiftedTorus { along: Axis::Y, shift },
+            _ => return Err("only one side can have a shift"),
+        },
         'K' => klein_bottle(width, height)?,
         'C' => Topology::CrossSurface,
         'S' => Topology::Sphere,
         _ => return Err(EXAMPLES),
     };
     Ok((width.size, height.size, topology))
-}
-
-fn torus(width: Side, height: Side) -> Result<Topology, &'static str> {
-    match (width.shift, height.shift) {
-        (0, 0) => Ok(Topology::Torus),
-        (shift, 0) => Ok(Topology::ShiftedTorus { along: Axis::X, shift }),
-        (0, shift) => Ok(Topology::ShiftedTorus { along: Axis::Y, shift }),
-        _ => Err("only one side can have a shift"),
-    }
 }
 
 fn klein_bottle(width: Side, height: Side) -> Result<Topology, &'static str> {

@@ -59,12 +59,10 @@ impl Rule {
     /// The board plays no part.
     pub(crate) fn symmetries(&self) -> Vec<Transform> {
         let next = |block| self.transitions.next(block);
-        let holds = |symmetry: &Transform| match &self.family {
-            _ if self.range() > 1 => {
-                self.long_range().is_some_and(|rule| rule.weights.have_symmetry(*symmetry))
-            }
-            Family::Table(table) if self.has_states() => table.symmetries.contains(symmetry),
-            Family::History | Family::Unmarked
+        let holds = |symmetry: &Transform| match (self.long_range(), &self.family) {
+            (Some(rule), _) => rule.weights.have_symmetry(*symmetry),
+            (_, Family::Table(table)) if self.has_states() => table.symmetries.contains(symmetry),
+            (_, Family::History | Family::Unmarked)
                 if symmetry.of_block(self.inputs()) != self.inputs() =>
             {
                 false

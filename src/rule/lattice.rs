@@ -35,12 +35,8 @@ impl Lattice {
             Topology::ShiftedTorus { along, shift } => {
                 let is_transposed = along == Axis::Y;
                 let (width, height) = if is_transposed { (height, width) } else { (width, height) };
-                Some(Self {
-                    width,
-                    height,
-                    skew: i64::from(shift).rem_euclid(width),
-                    is_transposed,
-                })
+                let skew = i64::from(shift).rem_euclid(width);
+                Some(Self { width, height, skew, is_transposed })
             }
             _ => None,
         }

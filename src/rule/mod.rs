@@ -80,7 +80,7 @@ pub struct Rule {
     colours: Colours,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Notation {
     BirthSurvival(Neighbourhood),
     Map(Neighbourhood),

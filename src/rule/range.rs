@@ -1,6 +1,5 @@
 //! Larger than Life: a cell counts the live cells of a neighbourhood that may reach far.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
@@ -185,11 +184,5 @@ impl Eq for RangeRule {}
 impl Hash for RangeRule {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
-    }
-}
-
-impl fmt::Debug for RangeRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
     }
 }

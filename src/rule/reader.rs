@@ -244,10 +244,7 @@ impl Rule {
     /// # Ok::<(), sparselife::Error>(())
     /// ```
     pub fn from_table(text: &str) -> Result<Self> {
-        Self::of_table(
-            &RuleFile::from_text(text, 1)?,
-            text == table::WIREWORLD,
-            &Budget::unlimited(),
-        )
+        let is_standard = text == table::WIREWORLD;
+        Self::of_table(&RuleFile::from_text(text, 1)?, is_standard, &Budget::unlimited())
     }
 }

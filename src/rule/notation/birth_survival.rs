@@ -3,14 +3,14 @@
 use super::hensel;
 use crate::error::quoted;
 use crate::rule::neighbourhood::Neighbourhood;
-use crate::rule::{CENTRE, Transitions};
+use crate::rule::{CENTRE, Notation, Rule, Transitions};
 
 /// For each number of neighbours, a bit for each of its Hensel letters.
 type Conditions = [u16; 9];
 const EVERY_LETTER: u16 = u16::MAX;
 
 /// Reads lowercase text without spaces. An error is the reason why it is not a rule.
-pub(super) fn parse(text: &str) -> Result<(Transitions, Neighbourhood), String> {
+pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(text), _) => (text, Neighbourhood::Hexagonal),
         (_, Some(text)) => (text, Neighbourhood::VonNeumann),
@@ -27,7 +27,7 @@ pub(super) fn parse(text: &str) -> Result<(Transitions, Neighbourhood), String> 
             letters => letters >> hensel::letter_index(block) & 1 == 1,
         }
     });
-    Ok((transitions, neighbourhood))
+    Ok(Rule::new(transitions, Notation::BirthSurvival(neighbourhood)))
 }
 
 /// The text of the birth and of the survival conditions. Without a B or an S, survival is first.
@@ -51,7 +51,10 @@ fn conditions(text: &str, neighbourhood: Neighbourhood) -> Result<Conditions, St
     let mut rest = text.chars().peekable();
     while let Some(digit) = rest.next() {
         let Some(count) = digit.to_digit(10).map(|count| count as usize) else {
-            return Err(format!("{} is out of place: write it like B3/S23", shown(digit)));
+            return Err(format!(
+                "{} is out of place: write it like B3/S23",
+                quoted(&digit.to_string())
+            ));
         };
         if count > neighbourhood.size() {
             let most = neighbourhood.size();
@@ -79,12 +82,8 @@ fn letter_bit(count: usize, letter: char, neighbourhood: Neighbourhood) -> Resul
     let known: String = letters.clone().collect();
     letters.position(|known| known == letter).map(|index| 1 << index).ok_or_else(|| {
         let allowed = if known.is_empty() { "no letters" } else { &format!("the letters {known}") };
-        format!("{} cannot follow {count}, which takes {allowed}", shown(letter))
+        format!("{} cannot follow {count}, which takes {allowed}", quoted(&letter.to_string()))
     })
-}
-
-fn shown(character: char) -> String {
-    quoted(character.encode_utf8(&mut [0; 4]))
 }
 
 /// The canonical form: digits ascending, and letters in the shorter of their two forms.

@@ -2,7 +2,7 @@
 
 use super::{birth_survival, map};
 use crate::rule::block::MAX_STATES;
-use crate::rule::{Family, Notation, Rule};
+use crate::rule::{Family, Rule};
 
 /// Reads text without spaces. `None` if it is in none of these notations. An error is the reason why
 /// it is not a rule.
@@ -14,13 +14,10 @@ pub(super) fn parse(text: &str) -> Option<Result<Rule, String>> {
         if map::parse(&text["map".len()..]).is_ok() {
             return None;
         }
-        let (transitions, cells) = map::parse(base64).ok()?;
-        return Some(with_states(Rule::new(transitions, Notation::Map(cells)), count));
+        return Some(with_states(map::parse(base64).ok()?, count));
     }
     let (two_state, count) = split(&lowercase)?;
-    Some(birth_survival::parse(&two_state).and_then(|(transitions, cells)| {
-        with_states(Rule::new(transitions, Notation::BirthSurvival(cells)), count)
-    }))
+    Some(birth_survival::parse(&two_state).and_then(|rule| with_states(rule, count)))
 }
 
 /// The two-state rule, with its `v` or `h`, and the number of states.

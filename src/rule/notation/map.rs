@@ -1,7 +1,7 @@
 //! MAP notation: the next state for every arrangement of a neighbourhood, in base64.
 
 use crate::rule::neighbourhood::Neighbourhood;
-use crate::rule::{CENTRE, Transitions};
+use crate::rule::{CENTRE, Notation, Rule, Transitions};
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -11,7 +11,7 @@ fn blocks(neighbourhood: Neighbourhood) -> Vec<usize> {
 }
 
 /// Reads what follows `MAP`. An error is the reason why it is not a rule.
-pub(super) fn parse(text: &str) -> Result<(Transitions, Neighbourhood), String> {
+pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let digit = |byte: u8| BASE64.iter().position(|&known| known == byte);
     let digits: Option<Vec<usize>> = text.trim_end_matches('=').bytes().map(digit).collect();
     let digits = digits.ok_or("only letters, digits, + and / can follow MAP")?;
@@ -25,7 +25,8 @@ pub(super) fn parse(text: &str) -> Result<(Transitions, Neighbourhood), String> 
     for (at, block) in blocks(neighbourhood).into_iter().enumerate() {
         next[block] = digits[at / 6] >> (5 - at % 6) & 1 == 1;
     }
-    Ok((Transitions::from_fn(|block| next[block & (neighbourhood.mask() | CENTRE)]), neighbourhood))
+    let transitions = Transitions::from_fn(|block| next[block & (neighbourhood.mask() | CENTRE)]);
+    Ok(Rule::new(transitions, Notation::Map(neighbourhood)))
 }
 
 pub(super) fn name(transitions: &Transitions, neighbourhood: Neighbourhood) -> String {

@@ -84,17 +84,16 @@ pub(super) fn without_files(name: &str) -> Result<(Rule, States)> {
     };
     let (base, states) = split_suffix(&compact).ok_or(error)?;
     let rule = without_suffix(base, name)?;
-    if rule.has_states() {
-        return Err(not_a_rule(name, "only a two-state rule has such a form: drop the suffix"));
-    }
-    if matches!(rule.notation, Notation::Range(_)) {
-        return Err(not_a_rule(name, "a Larger than Life rule has no such form: drop the suffix"));
-    }
-    if rule.alternates() || matches!(rule.notation, Notation::Wolfram(_)) {
-        let why = "Wolfram rules and those that flash with B0 have no such form: drop the suffix";
-        return Err(not_a_rule(name, why));
-    }
-    Ok((rule, states))
+    let why = if rule.has_states() {
+        "only a two-state rule has such a form"
+    } else if matches!(rule.notation, Notation::Range(_)) {
+        "a Larger than Life rule has no such form"
+    } else if rule.alternates() || matches!(rule.notation, Notation::Wolfram(_)) {
+        "Wolfram rules and those that flash with B0 have no such form"
+    } else {
+        return Ok((rule, states));
+    };
+    Err(not_a_rule(name, &format!("{why}: drop the suffix")))
 }
 
 /// Whether no table can replace the rule of this name, as none can in Golly: it is the notation of a
@@ -128,9 +127,7 @@ fn split_suffix(text: &str) -> Option<(&str, States)> {
 fn without_suffix(text: &str, name: &str) -> Result<Rule> {
     let lowercase = text.to_ascii_lowercase();
     let reason = match birth_survival::parse(&lowercase) {
-        Ok((transitions, neighbourhood)) => {
-            return Ok(Rule::new(transitions, Notation::BirthSurvival(neighbourhood)));
-        }
+        Ok(rule) => return Ok(rule),
         Err(reason) => reason,
     };
     let is_numbered = |prefix: &[char]| {
@@ -189,14 +186,15 @@ pub(super) fn unknown(name: &str) -> String {
 }
 
 fn from_map(base64: &str, name: &str) -> Result<Rule> {
-    match map::parse(base64).map_err(|reason| not_a_rule(name, &reason))? {
-        (_, Neighbourhood::Hexagonal) => Err(Error::unsupported(format!(
-            "{} is a hexagonal MAP rule, which is out of scope because programs disagree on the \
-             order of its bits: write it as a MAP of 86 characters",
-            quoted(name)
-        ))),
-        (transitions, neighbourhood) => Ok(Rule::new(transitions, Notation::Map(neighbourhood))),
+    let rule = map::parse(base64).map_err(|reason| not_a_rule(name, &reason))?;
+    if rule.notation != Notation::Map(Neighbourhood::Hexagonal) {
+        return Ok(rule);
     }
+    Err(Error::unsupported(format!(
+        "{} is a hexagonal MAP rule, which is out of scope because programs disagree on the order \
+         of its bits: write it as a MAP of 86 characters",
+        quoted(name)
+    )))
 }
 
 /// A one-dimensional rule that draws its history downward: live cells stay, and a dead one is born

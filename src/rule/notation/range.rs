@@ -36,12 +36,14 @@ pub(super) fn parse(text: &str, name: &str) -> Option<Result<Rule>> {
 fn read(text: &str, name: &str) -> Result<Rule> {
     let invalid = |reason: &str| not_a_rule(name, reason);
     let (text, shape) = text.trim_end_matches(',').split_once(",n").unwrap_or((text, "m"));
-    if let Some(what) = unsupported(shape) {
-        return Err(out_of_scope(name, what));
+    if shape == "g" {
+        return Err(out_of_scope(name, "has a Gaussian neighbourhood, which is"));
+    } else if shape.ends_with(TRIANGULAR) {
+        return Err(out_of_scope(name, "is a rule for a triangular grid, which is"));
+    } else if shape.starts_with('w') && shape.contains(',') {
+        return Err(out_of_scope(name, "has weights for states, which are"));
     }
-    let [Some(range), states, middle, Some(survival), Some(birth)] =
-        fields(text).ok_or_else(|| invalid(EXAMPLES))?
-    else {
+    let Some([Some(range), states, middle, Some(survival), Some(birth)]) = fields(text) else {
         return Err(invalid(EXAMPLES));
     };
     let range = number(range).map(i64::from).filter(|range| (1..=MAX_RANGE).contains(range));
@@ -57,8 +59,8 @@ fn read(text: &str, name: &str) -> Result<Rule> {
     };
     let weights = shapes::weights(shape, range, counts_itself).map_err(|why| invalid(&why))?;
     let most = *weights.limits().end();
-    let [survival, birth] = [survival, birth].map(|list| counts(list, most));
-    let (survival, birth) = (survival.map_err(|e| invalid(&e))?, birth.map_err(|e| invalid(&e))?);
+    let survival = counts(survival, most).map_err(|why| invalid(&why))?;
+    let birth = counts(birth, most).map_err(|why| invalid(&why))?;
     if birth.contains(0) {
         return Err(out_of_scope(name, "has B0, which in this notation is"));
     }
@@ -79,18 +81,6 @@ fn read(text: &str, name: &str) -> Result<Rule> {
     let rule = Arc::new(RangeRule { name, weights, states, birth, survival });
     let family = if states == 2 { Family::TwoState } else { Family::Generations(states) };
     Ok(Rule { family, ..Rule::new(rule.transitions(), Notation::Range(rule)) })
-}
-
-/// What is out of scope in all that follows `N`, if anything.
-fn unsupported(shape: &str) -> Option<&'static str> {
-    match shape {
-        "g" => Some("has a Gaussian neighbourhood, which is"),
-        _ if shape.ends_with(TRIANGULAR) => Some("is a rule for a triangular grid, which is"),
-        _ if shape.starts_with('w') && shape.contains(',') => {
-            Some("has weights for states, which are")
-        }
-        _ => None,
-    }
 }
 
 /// What follows each of R, C, M, S and B. `None` if there is another letter, or one comes twice.

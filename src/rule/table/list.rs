@@ -191,16 +191,13 @@ impl<'a> TableReader<'a, '_> {
 
     /// The index of the set that a state or a variable stands for.
     fn set_of(&mut self, line: RuleLine, word: &str) -> Result<u32> {
-        match self.variables.get(word) {
-            Some(variable) => Ok(variable.set),
-            None if word.starts_with(|c: char| c.is_ascii_digit() || c == '+') => {
-                let digits = without_remark(line, word, self.slips);
-                Ok(line.number(digits, 0..=self.matcher.state_count - 1, "a state")? as u32)
-            }
-            None => {
-                Err(line.fault(word, "is not a state or a variable: define it above, with var"))
-            }
+        if let Some(variable) = self.variables.get(word) {
+            return Ok(variable.set);
+        } else if !word.starts_with(|c: char| c.is_ascii_digit() || c == '+') {
+            return Err(line.fault(word, "is not a state or a variable: define it above, with var"));
         }
+        let digits = without_remark(line, word, self.slips);
+        Ok(line.number(digits, 0..=self.matcher.state_count - 1, "a state")? as u32)
     }
 
     /// The inputs and the output of a transition. Single digits need no commas between them.
