@@ -11,7 +11,7 @@ pub(crate) fn limit(asked: Option<u64>) -> u64 {
     // The other half is for the patterns that are being read or saved, and for other processes.
     static DEFAULT: LazyLock<u64> = LazyLock::new(|| machine_memory() / 2);
     let limit = asked.unwrap_or_else(|| *DEFAULT);
-    address_space().map_or(limit, |bytes| limit.min(bytes / ADDRESS_SPACE_PER_BYTE))
+    ADDRESS_SPACE.map_or(limit, |bytes| limit.min(bytes / ADDRESS_SPACE_PER_BYTE))
 }
 
 /// A table that grows has its old and its new addresses at once, and the allocator keeps some that
@@ -21,14 +21,11 @@ const ADDRESS_SPACE_PER_BYTE: u64 = 3;
 /// Whether addresses that may never be used cost nothing. Windows charges them as memory, WebAssembly
 /// clears them, and under `ulimit -v` they would starve other allocations.
 pub(crate) fn reserves_freely() -> bool {
-    cfg!(unix) && address_space().is_none()
+    cfg!(unix) && ADDRESS_SPACE.is_none()
 }
 
 /// The address space that is left for data, if there is a limit to it.
-fn address_space() -> Option<u64> {
-    static BYTES: LazyLock<Option<u64>> = LazyLock::new(read_address_space);
-    *BYTES
-}
+static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(read_address_space);
 
 #[cfg(unix)]
 fn read_address_space() -> Option<u64> {

@@ -99,25 +99,17 @@ impl Sink {
             return Ok(Self::Unopened(path.to_owned()));
         }
         // Windows may call a name that is too long merely missing, and refuse it only at the end.
-        if cfg!(windows)
-            && path
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().encode_utf16().count() > 255)
-        {
-            return Err(io::Error::new(
-                ErrorKind::InvalidFilename,
-                "the name is too long: shorten it",
-            ));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if cfg!(windows) && name.encode_utf16().count() > 255 {
+            let message = "the name is too long: shorten it";
+            return Err(io::Error::new(ErrorKind::InvalidFilename, message));
         }
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             found => Some(found?),
         };
         let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        if existing.as_ref().is_some_and(Metadata::is_dir)
-            || ends_as_folder
-            || path.file_name().is_none()
-        {
+        if existing.as_ref().is_some_and(Metadata::is_dir) || ends_as_folder || name.is_empty() {
             let message = "this names a folder: give the name of a file in it";
             return Err(io::Error::new(ErrorKind::IsADirectory, message));
         }

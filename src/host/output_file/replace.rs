@@ -37,24 +37,17 @@ impl Replacement {
     /// `existing` describes the file at `target`, which has been found writable.
     pub(super) fn new(target: PathBuf, existing: Option<&Metadata>) -> io::Result<Self> {
         let folder = folder_of(&target).to_owned();
-        match Temporary::create_in(&folder) {
-            Ok(temporary) => {
-                let can_rename =
-                    existing.is_none_or(|old| copy_owner_and_permissions(old, temporary.file()));
-                Ok(Self { temporary, folder, target, can_rename })
+        let (temporary, folder, is_beside) = match Temporary::create_in(&folder) {
+            Ok(temporary) => (temporary, folder, true),
+            Err(error) if existing.is_some() && is_forbidden(&error) => {
+                let temporary = Temporary::create_in(&env::temp_dir());
+                (temporary.map_err(|_| unwritable_folder(&folder, &error))?, env::temp_dir(), false)
             }
-            Err(error) => {
-                let elsewhere = env::temp_dir();
-                let old = existing.filter(|_| is_forbidden(&error));
-                match old.map(|old| (old, Temporary::create_in(&elsewhere))) {
-                    Some((old, Ok(temporary))) => {
-                        copy_owner_and_permissions(old, temporary.file());
-                        Ok(Self { temporary, folder: elsewhere, target, can_rename: false })
-                    }
-                    _ => Err(unwritable_folder(&folder, &error)),
-                }
-            }
-        }
+            Err(error) => return Err(unwritable_folder(&folder, &error)),
+        };
+        let has_owner =
+            existing.is_none_or(|old| copy_owner_and_permissions(old, temporary.file()));
+        Ok(Self { temporary, folder, target, can_rename: is_beside && has_owner })
     }
 
     pub(super) fn file(&self) -> &File {

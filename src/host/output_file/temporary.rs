@@ -18,7 +18,7 @@ pub(super) enum Temporary {
 impl Temporary {
     /// As for any new file, the umask decides who may read it.
     pub(super) fn create_in(folder: &Path) -> io::Result<Self> {
-        match unnamed::create_in(folder) {
+        match create_unnamed_in(folder) {
             Some(file) => Ok(Self::Unnamed(file)),
             None => create_named_in(folder).map(Self::Named),
         }
@@ -33,7 +33,7 @@ impl Temporary {
 
     /// Gives the file the name `target` in one step, if it is unnamed and that name is free.
     pub(super) fn try_link(&self, target: &Path) -> bool {
-        matches!(self, Self::Unnamed(file) if unnamed::link(file, target).is_ok())
+        matches!(self, Self::Unnamed(file) if link(file, target).is_ok())
     }
 
     /// Gives the file a hidden name in `folder`, where it was created. Renaming needs one.
@@ -42,7 +42,7 @@ impl Temporary {
             Self::Named(file) => return Ok(file),
             Self::Unnamed(file) => file,
         };
-        if let Ok(name) = hidden_names().make_in(folder, |path| unnamed::link(&file, path)) {
+        if let Ok(name) = hidden_names().make_in(folder, |path| link(&file, path)) {
             return Ok(NamedTempFile::from_parts(file, name.into_temp_path()));
         }
         // A sandbox may allow unnamed files but forbid links.
@@ -101,43 +101,35 @@ fn copy_owner(_: &Metadata, _: &File) -> bool {
     true
 }
 
+/// `None` also if `/proc` is not mounted, since the file could then never be given a name.
 #[cfg(target_os = "linux")]
-mod unnamed {
-    use std::fs::File;
-    use std::io;
-    use std::os::fd::AsRawFd;
-    use std::path::{Path, PathBuf};
+fn create_unnamed_in(folder: &Path) -> Option<File> {
+    use rustix::fs::{Mode, OFlags, open};
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+    let file = File::from(open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+    path_in_proc(&file).exists().then_some(file)
+}
 
-    /// `None` also if `/proc` is not mounted, since the file could then never be given a name.
-    pub(super) fn create_in(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-        let file = File::from(open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
-        path_in_proc(&file).exists().then_some(file)
-    }
+/// It is an error if `name` is taken.
+#[cfg(target_os = "linux")]
+fn link(file: &File, name: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
 
-    /// It is an error if `name` is taken.
-    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(linkat(CWD, path_in_proc(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
+    Ok(linkat(CWD, path_in_proc(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
 
-    fn path_in_proc(file: &File) -> PathBuf {
-        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
-    }
+#[cfg(target_os = "linux")]
+fn path_in_proc(file: &File) -> std::path::PathBuf {
+    format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)).into()
 }
 
 #[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use std::fs::File;
-    use std::io;
-    use std::path::Path;
+fn create_unnamed_in(_: &Path) -> Option<File> {
+    None
+}
 
-    pub(super) fn create_in(_: &Path) -> Option<File> {
-        None
-    }
-
-    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+#[cfg(not(target_os = "linux"))]
+fn link(_: &File, _: &Path) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
 }
