@@ -103,8 +103,7 @@ fn nearest(typed: &str) -> Option<&'static str> {
     const LEAST_LIKENESS: f64 = 0.5;
     const LONGEST_COMPARED: usize = 64;
     let letters = |text: &str| -> String {
-        let letters = text.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_COMPARED);
-        letters.map(|letter| letter.to_ascii_lowercase()).collect()
+        significant(text).filter(char::is_ascii_alphanumeric).take(LONGEST_COMPARED).collect()
     };
     let typed = letters(typed);
     let likeness = |known: &str| {

@@ -39,9 +39,7 @@ impl FileRule {
         Ok(*self.states.insert(match given {
             _ if own == States::Two && self.named.is_some() => own,
             Ok(Some(States::All)) | Err(_) => States::All,
-            Ok(Some(States::History)) if self.named.is_none() && own == States::Two => {
-                States::History
-            }
+            Ok(Some(States::History)) if own == States::Two => States::History,
             _ => own,
         }))
     }

@@ -188,6 +188,14 @@ impl Draft {
         }
     }
 
+    /// As [`Self::add_comment`], in a format that gives the name in a comment: ` Name: Glider`.
+    pub(crate) fn add_name_or_comment(&mut self, comment: &str) {
+        match comment.strip_prefix(" Name:") {
+            Some(name) => self.add_name(name),
+            None => self.add_comment(comment),
+        }
+    }
+
     fn has_room_for(&mut self, comment: &str) -> bool {
         self.comment_bytes = self.comment_bytes.saturating_add(comment.len() + 1);
         self.comment_bytes <= MAX_COMMENT_BYTES

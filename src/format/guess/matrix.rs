@@ -123,9 +123,7 @@ impl MatrixReader {
             _ if cell.is_empty() => return Err(unexpected(text, "a cell, 0 or 1,")),
             _ => return Err(text.fault_in(cell, "is not a cell of a matrix, which is 0 or 1")),
         };
-        self.draw(symbol, text)?;
-        text.advance(cell.len());
-        Ok(())
+        self.draw(symbol, cell.len(), text)
     }
 
     /// Reads a row such as `".#."`, and returns the number of its cells.
@@ -142,15 +140,16 @@ impl MatrixReader {
                 text.advance(1);
                 return Ok(length);
             }
-            self.draw(symbol, text)?;
-            text.advance(symbol.len_utf8());
+            self.draw(symbol, symbol.len_utf8(), text)?;
             length = length.saturating_add(1);
         }
     }
 
-    fn draw(&mut self, symbol: char, text: &Text) -> Result<()> {
+    /// Draws a cell, and passes the `bytes` that spell it.
+    fn draw(&mut self, symbol: char, bytes: usize, text: &mut Text) -> Result<()> {
         let alive = self.legend.is_alive(symbol).map_err(|error| text.location().blame(error))?;
         self.pen.run(alive, 1);
+        text.advance(bytes);
         Ok(())
     }
 }

@@ -46,9 +46,8 @@ pub(super) fn read(
     let archive = ZipArchive::from_slice(packed).map_err(damaged)?;
     let (files, mut rules, mut held) = (files_in(&archive)?, Vec::new(), archive.get_ref().len());
     for extension in RuleFile::EXTENSIONS {
-        for file in
-            files.iter().filter(|file| file.lowercase_name().ends_with(&format!(".{extension}")))
-        {
+        let ending = format!(".{extension}");
+        for file in files.iter().filter(|file| file.lowercase_name().ends_with(&ending)) {
             let path = Path::new(&file.path);
             let rule = file.unpack(&mut |text| RuleFile::read(path, text, &budget));
             let rule = rule.map_err(|error| error.in_file(path))?;

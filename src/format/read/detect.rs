@@ -22,6 +22,8 @@ use crate::pattern::Cells;
 /// How far below a line a signature may be, and make it a title whatever it looks like.
 const LOOKAHEAD: usize = 16 << 10;
 
+type Parser = fn(&mut Text, &mut Draft) -> Result<Cells>;
+
 struct Detector<'t, 'a> {
     text: &'t mut Text<'a>,
     draft: &'t mut Draft,
@@ -89,9 +91,7 @@ impl Detector<'_, '_> {
             Some(Life105) => return self.parse(life::read),
             Some(MCell) => return self.parse(mcell::read),
             Some(Rle) => return self.parse(ship_line::read),
-            _ if format == Some(MCell) && line.starts_with('#') => {
-                return self.parse(mcell::read);
-            }
+            _ if format == Some(MCell) && line.starts_with('#') => return self.parse(mcell::read),
             _ if signed == Some(InputFormat::Cells) => self.is_titled = false,
             _ if signed.is_none() && attached_table::starts(line) => {
                 return self.read_table().map(|()| None);
@@ -123,10 +123,7 @@ impl Detector<'_, '_> {
         self.skip_line().map(|()| None)
     }
 
-    fn parse(
-        &mut self,
-        parser: fn(&mut Text, &mut Draft) -> Result<Cells>,
-    ) -> Result<Option<Cells>> {
+    fn parse(&mut self, parser: Parser) -> Result<Option<Cells>> {
         parser(self.text, self.draft).map(Some)
     }
 

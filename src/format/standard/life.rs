@@ -96,10 +96,7 @@ fn read_remark(text: &Text, draft: &mut Draft) {
         ("#R" | "#r", rule) if rule.starts_with(' ') || rule.contains('/') => {
             draft.name_rule(rule.trim_ascii(), text);
         }
-        ("#D" | "#C", comment) => match comment.strip_prefix(" Name:") {
-            Some(name) => draft.add_name(name),
-            None => draft.add_comment(comment),
-        },
+        ("#D" | "#C", comment) => draft.add_name_or_comment(comment),
         _ => draft.add_comment(&line[1..]),
     }
 }

@@ -133,10 +133,10 @@ impl McellHeader {
         });
         let named = table.or(self.is_game("WireWorld").then_some("WireWorld"));
         let is = |name: &str| self.is_game(name);
-        match (&self.golly_rule, &self.rule) {
-            (Some((rule, location)), _) => draft.imply_rule(rule, *location),
-            _ if named.is_some() => draft.imply_rule(named.unwrap_or_default(), start),
-            (None, rule) if is("Life") || is("Larger than Life") && rule.is_some() => {
+        match (&self.golly_rule, named, &self.rule) {
+            (Some((rule, location)), ..) => draft.imply_rule(rule, *location),
+            (_, Some(name), _) => draft.imply_rule(name, start),
+            (.., rule) if is("Life") || is("Larger than Life") && rule.is_some() => {
                 let (rule, location) = rule.clone().unwrap_or_else(|| ("B3/S23".into(), start));
                 draft.imply_rule(&rule, location);
                 // Under a two-state rule, MCell's states are the ages of the live cells.
@@ -148,11 +148,9 @@ impl McellHeader {
                     cells = cells.occupied();
                 }
             }
-            (None, Some((rule, location))) if is("Generations") => {
-                draft.imply_rule(rule, *location)
-            }
+            (.., Some((rule, location))) if is("Generations") => draft.imply_rule(rule, *location),
             _ if draft.options.rule.is_some() => {}
-            (None, rule) => {
+            (.., rule) => {
                 let rule = rule.as_ref().map_or("no rule".into(), |(rule, _)| quoted(rule));
                 return Err(Error::unsupported(format!(
                     "this MCell file is of the game {}, with {rule}, which is out of scope: only \

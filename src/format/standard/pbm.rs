@@ -65,10 +65,7 @@ fn skip_comments(text: &mut Text, draft: &mut Draft) -> Result<Option<u8>> {
             return Ok(next);
         }
         text.next_line()?;
-        match text.line().strip_prefix("# Name:") {
-            Some(name) => draft.add_name(name),
-            None => draft.add_comment(&text.line()[1..]),
-        }
+        draft.add_name_or_comment(&text.line()[1..]);
         text.skip_line()?;
     }
 }

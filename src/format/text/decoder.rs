@@ -54,7 +54,7 @@ pub(crate) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn open(bytes: impl Read + 'a) -> Result<Self> {
+    pub(crate) fn open(bytes: &'a mut dyn Read) -> Result<Self> {
         let (mut head, mut bytes) = with_head(bytes, LONGEST_MAGIC)?;
         let gzip = head.starts_with(GZIP_MAGIC);
         let explain = |error| read_error(error, gzip);

@@ -59,7 +59,7 @@ impl Location {
 }
 
 impl<'a> Text<'a> {
-    pub(crate) fn open(bytes: impl Read + 'a, budget: Budget) -> Result<Self> {
+    pub(crate) fn open(bytes: &'a mut dyn Read, budget: Budget) -> Result<Self> {
         Ok(Self { source: Some(Decoder::open(bytes)?), ..Self::of("", Location::FIRST, budget) })
     }
 

@@ -121,9 +121,8 @@ struct Stoppable<'a> {
 
 impl Write for Stoppable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stop
-            .reason()
-            .map_or_else(|| self.writer.write(bytes), |why| Err(io::Error::other(why)))
+        let Some(why) = self.stop.reason() else { return self.writer.write(bytes) };
+        Err(io::Error::other(why))
     }
 
     fn flush(&mut self) -> io::Result<()> {

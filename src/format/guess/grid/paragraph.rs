@@ -20,7 +20,7 @@ pub(super) struct Paragraph<'a> {
     /// Whether a line such as `---` is a row, and not a border.
     pub(super) dash_is_cell: bool,
     /// The indices of the `#` lines that can only be comments.
-    comments: Vec<usize>,
+    pub(super) comments: Vec<usize>,
 }
 
 impl<'a> Paragraph<'a> {
@@ -71,10 +71,6 @@ impl<'a> Paragraph<'a> {
             && rest.len() > 1
             && is_even(rest)
             && first.width > rest[0].width
-    }
-
-    pub(super) fn has_comments(&self) -> bool {
-        !self.comments.is_empty()
     }
 
     /// Whether a `#` comment stands below the first row, and above the last if there are several.

@@ -5,7 +5,6 @@ use super::row::{GridRow, Separator, is_border, is_comment, is_remark};
 use super::symbols::{
     Alphabet, is_in_cells_format, is_spreadsheet_error, is_usually_dead, symbol_of,
 };
-use super::unusual::symbols_of_grid;
 use crate::error::{Error, Setting, quoted};
 use crate::format::guess::sample::Sample;
 use crate::format::text::{before_closing_fence, is_fence};
@@ -60,18 +59,6 @@ pub(crate) struct PossibleGrid {
     pub(crate) end: usize,
     pub(crate) evidence: Evidence,
     pub(crate) style: GridStyle,
-}
-
-impl Alphabet {
-    /// With any unusual symbols that the grid in this sample is made of.
-    pub(crate) fn extended_for(mut self, sample: &Sample) -> Self {
-        let symbols = symbols_of_grid(&sample.lines, &self);
-        // The start of a long row of RLE.
-        if sample.is_whole || !symbols.contains(&'b') {
-            self.unusual = symbols;
-        }
-        self
-    }
 }
 
 /// Whether a line, taken on its own, could be a row.
@@ -194,9 +181,10 @@ impl GridStyle {
     /// In a grid with no symbol for dead cells, spaces may be those.
     fn settle_spaces(&mut self, paragraph: &Paragraph, has_tabs: bool) {
         let rows = || paragraph.rows.iter();
+        let has_gaps = rows().any(|row| row.body.contains(' '));
         // Spaces in one row and none in another are no separators.
-        let has_dead_spaces = rows().any(|row| row.body.contains(' '))
-            && rows().any(|row| row.separator == Separator::None && row.width > 1);
+        let has_dead_spaces =
+            has_gaps && rows().any(|row| row.separator == Separator::None && row.width > 1);
         let is_alive = |&symbol: &char| match self.alphabet.chosen {
             Some(_) => {
                 self.alphabet.is_chosen(symbol) || has_dead_spaces && !is_usually_dead(symbol)
@@ -208,7 +196,6 @@ impl GridStyle {
         }
         let margin = rows().map(|row| row.indent).min().unwrap_or(0);
         let is_flush = rows().all(|row| row.indent == margin);
-        let has_gaps = rows().any(|row| row.body.contains(' '));
         // Two tabs in succession have an empty field between them.
         let is_full = |row: &GridRow| {
             row.body == paragraph.rows[0].body && !(has_tabs && row.body.contains("  "))
@@ -371,7 +358,7 @@ fn evidence(paragraph: &Paragraph, style: &GridStyle, sample: &Sample) -> Eviden
         Evidence::None
     } else if paragraph.is_banner() && !is_chosen {
         let is_alone = rows.len() == 1 && (row.width == 1 || !is_last);
-        let may_head_comments = !sample.is_whole && paragraph.has_comments();
+        let may_head_comments = !sample.is_whole && !paragraph.comments.is_empty();
         if is_alone || may_head_comments || paragraph.encloses_comment() {
             Evidence::None
         } else {

@@ -2,18 +2,26 @@
 
 use super::row::{GridRow, Separator, body_of, is_comment};
 use super::symbols::{Alphabet, BLANK, EMOJI_SELECTOR, is_usually_dead, symbol_of};
+use crate::format::guess::sample::Sample;
 
 /// More are not collected, since that is no grid.
 const MOST_SYMBOLS: usize = 64;
 
-/// The symbols of the longest run of equally long lines that is surely a grid: it has just two, or
-/// else one that the caller has named.
-pub(super) fn symbols_of_grid(lines: &[&str], alphabet: &Alphabet) -> Vec<char> {
-    let runs = lines.chunk_by(|a, b| length(a) == length(b)).filter(|run| run.len() > 1);
-    let grids = runs.map(|run| without_title(run, alphabet)).filter(|run| is_grid(run, alphabet));
-    match grids.min_by_key(|run| std::cmp::Reverse(run.len())) {
-        Some(run) => symbols_of(run, alphabet),
-        None => symbols_beside_chosen(lines, alphabet),
+impl Alphabet {
+    /// With any unusual symbols of the longest run of equally long lines that is surely a grid: it
+    /// has just two symbols, or else one that the caller has named.
+    pub(crate) fn extended_for(mut self, sample: &Sample) -> Self {
+        let runs = sample.lines.chunk_by(|a, b| length(a) == length(b)).filter(|run| run.len() > 1);
+        let grids = runs.map(|run| without_title(run, &self)).filter(|run| is_grid(run, &self));
+        let symbols = match grids.min_by_key(|run| std::cmp::Reverse(run.len())) {
+            Some(run) => symbols_of(run, &self),
+            None => symbols_beside_chosen(&sample.lines, &self),
+        };
+        // The start of a long row of RLE.
+        if sample.is_whole || !symbols.contains(&'b') {
+            self.unusual = symbols;
+        }
+        self
     }
 }
 
@@ -61,16 +69,13 @@ fn is_grid(run: &[&str], alphabet: &Alphabet) -> bool {
 /// For ragged rows, or a single one: the symbols of the lines that hold a named one, unless some
 /// such line needs no others.
 fn symbols_beside_chosen(lines: &[&str], alphabet: &Alphabet) -> Vec<char> {
+    let with_chosen = || lines.iter().filter(|line| line.contains(|c| alphabet.is_chosen(c)));
     let may_be_row = |line: &&str| {
-        line.contains(|c| alphabet.is_chosen(c))
-            && (!line.trim_ascii().contains(' ')
-                || Separator::of(line, alphabet) != Separator::None)
+        !line.trim_ascii().contains(' ') || Separator::of(line, alphabet) != Separator::None
     };
-    let rows: Vec<_> = lines.iter().copied().filter(may_be_row).collect();
+    let rows: Vec<_> = with_chosen().copied().filter(may_be_row).collect();
     let symbols = symbols_of(&rows, alphabet);
-    let has_usual_row = lines.iter().any(|line| {
-        line.contains(|c| alphabet.is_chosen(c)) && GridRow::parse(line, false, alphabet).is_some()
-    });
+    let has_usual_row = with_chosen().any(|line| GridRow::parse(line, false, alphabet).is_some());
     let is_all = rows.len() == lines.iter().filter(|line| length(line) > 0).count();
     let lacks_dead = !symbols.iter().copied().any(is_usually_dead);
     if !has_usual_row || is_all && lacks_dead { symbols } else { Vec::new() }

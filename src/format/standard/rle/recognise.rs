@@ -35,11 +35,8 @@ pub(crate) fn may_be_data(line: &str) -> bool {
     let usual = runs.bytes().filter(|byte| b"0123456789boBOA.$".contains(byte)).count();
     let visible = runs.bytes().filter(|&byte| byte != b' ').count();
     let marked = runs.contains('$') || line.contains('!') && !runs.contains(' ');
-    if marked { 2 * usual >= visible } else { usual == visible && !is_numbers(runs) }
-}
-
-fn is_numbers(line: &str) -> bool {
-    line.contains(' ') && line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
+    let is_numbers = || runs.contains(' ') && runs.chars().all(|c| c.is_ascii_digit() || c == ' ');
+    if marked { 2 * usual >= visible } else { usual == visible && !is_numbers() }
 }
 
 /// Whether text that starts like a picture, as `ooo` does, goes on as runs that end in `!`.
