@@ -8,7 +8,6 @@ pub use self::report::{CheckReport, Difference};
 use crate::engine::{self, Engine, Setup, Stepper};
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
-use crate::limits::StopCondition;
 use crate::pattern::{Cells, Pattern};
 use crate::rule::{Board, Rule};
 use crate::universe::{Options, target_after};
@@ -70,10 +69,7 @@ impl Check {
         let mut setup = self.options.setup(&pattern.rule);
         let bounded = pattern.rule.board() != Board::INFINITE;
         setup.memory /= engines.len() + jumping(&engines).count() + usize::from(bounded);
-        let trial = Trial { pattern, setup, stop: &self.options.stop, load };
-        let mut report = CheckReport::new(engines);
-        trial.compare(&end, &mut report)?;
-        Ok(report)
+        Trial { pattern, setup, load }.compare(engines, &end)
     }
 
     fn engines_for(&self, rule: &Rule) -> Result<Vec<Engine>> {
@@ -116,7 +112,6 @@ struct Trial<'a> {
     pattern: &'a Pattern,
     /// With one engine's share of the memory.
     setup: Setup,
-    stop: &'a StopCondition,
     load: Loader<'a>,
 }
 
@@ -124,8 +119,8 @@ struct Trial<'a> {
 type Runner = (Engine, Box<dyn Stepper>);
 
 impl Trial<'_> {
-    fn compare(&self, end: &Int, report: &mut CheckReport) -> Result<()> {
-        let (start, engines) = (&self.pattern.generation, report.engines.clone());
+    fn compare(&self, engines: Vec<Engine>, end: &Int) -> Result<CheckReport> {
+        let (start, mut border_generation) = (&self.pattern.generation, None);
         let mut first = self.start(engines[0], &self.setup)?;
         let mut walkers = self.start_all(engines[1..].iter().copied())?;
         let mut jumpers = self.start_all(jumping(&engines))?;
@@ -150,7 +145,7 @@ impl Trial<'_> {
             if let Some(runner) = &mut unbounded
                 && self.cells_at(runner, &generation)? != expected
             {
-                report.border_generation = Some(generation.clone());
+                border_generation = Some(generation.clone());
                 unbounded = None;
             }
             if difference.is_none() && generation == *end {
@@ -158,8 +153,8 @@ impl Trial<'_> {
                 difference = differs(&mut self.start_all(jumping(&engines))?)?;
             }
             if difference.is_some() || generation == *end {
-                (report.generations, report.difference) = (generation - start, difference);
-                return Ok(());
+                let generations = generation - start;
+                return Ok(CheckReport { engines, generations, border_generation, difference });
             }
             generation += 1;
         }
@@ -202,10 +197,8 @@ impl Trial<'_> {
 
     fn cells_at(&self, (engine, stepper): &mut Runner, generation: &Int) -> Result<Cells> {
         while stepper.generation() < generation {
-            if let Some(reason) = self.stop.reason() {
-                return Err(reason);
-            }
-            let outcome = stepper.advance_to(generation, self.stop);
+            self.setup.stop.reason().map_or(Ok(()), Err)?;
+            let outcome = stepper.advance_to(generation, &self.setup.stop);
             outcome.map_err(|error| gave_out(*engine, stepper.generation(), error))?;
         }
         Ok(stepper.cells())

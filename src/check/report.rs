@@ -17,10 +17,6 @@ pub struct CheckReport {
 }
 
 impl CheckReport {
-    pub(super) fn new(engines: Vec<Engine>) -> Self {
-        Self { engines, generations: Int::ZERO, border_generation: None, difference: None }
-    }
-
     /// Whether all the engines gave the same cells throughout.
     pub fn agree(&self) -> bool {
         self.difference.is_none()

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::*;
 use crate::host::Instant;
+use crate::limits::StopCondition;
 use crate::pattern::Operation;
 use crate::rule::Rule;
 
