@@ -1,7 +1,7 @@
 //! Names the objects of a survey, and counts or lists them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::identity::{Identity, canonical, remembered_or};
@@ -11,11 +11,15 @@ use super::survey::Survey;
 use super::torus;
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::objects::{Cell, corners, evolution, sort_by_key, splits};
+use crate::objects::{Cell, corners, evolution, seen_from, sort_by_key, splits};
 use crate::ships::{Motion, Object};
 
 /// How many there are of each sort of object.
 pub(super) type Counts = BTreeMap<Arc<Identity>, u64>;
+
+pub(super) fn of(survey: &Survey) -> Result<Vec<CensusEntry>> {
+    count(survey).map(entries)
+}
 
 pub(super) fn count(survey: &Survey) -> Result<Counts> {
     let mut counts = Counts::new();
@@ -31,10 +35,10 @@ pub(super) fn each_piece(
     survey: &Survey,
     visit: &mut dyn FnMut(&Object) -> Result<()>,
 ) -> Result<()> {
-    let is_boundary = |cell: &Cell| survey.subject.rule().is_boundary(cell.state);
-    let mut visit = |object: &Object| match object.phases.iter().flatten().all(is_boundary) {
-        true => Ok(()),
-        false => visit(object),
+    let mut visit = |object: &Object| {
+        let is_boundary =
+            object.phases.iter().flatten().all(|cell| survey.subject.is_boundary(cell));
+        if is_boundary { Ok(()) } else { visit(object) }
     };
     for object in &survey.objects {
         match survey.may_split.then(|| pieces(survey.subject, object)).transpose()?.flatten() {
@@ -63,7 +67,9 @@ fn pieces(subject: &Subject, object: &Object) -> Result<Option<Vec<Object>>> {
         pieces.push((identity(subject, &piece)?, Some(piece)));
     }
     let codes = |way: &Vec<usize>| {
-        BinaryHeap::from_iter(way.iter().map(|&at| pieces[at].0.clone())).into_sorted_vec()
+        let mut codes: Vec<_> = way.iter().map(|&at| pieces[at].0.clone()).collect();
+        sort_by_key(&mut codes, Arc::clone);
+        codes
     };
     let way = splits.ways.into_iter().min_by_key(codes);
     Ok(way.map(|way| way.into_iter().filter_map(|at| pieces[at].1.take()).collect()))
@@ -81,10 +87,8 @@ pub(super) fn entries(counts: Counts) -> Vec<CensusEntry> {
 pub(super) fn placed(survey: &Survey, generation: u64) -> Result<Vec<SettledObject>> {
     let (subject, mut placed) = (survey.subject, Vec::new());
     each_piece(survey, &mut |object| {
-        let cells = object.at(generation).filter(|cell| !subject.rule().is_boundary(cell.state));
-        let cells: Vec<_> = cells.collect();
-        let [(left, top), (right, bottom)] =
-            corners(&torus::unwrapped(&cells, subject.board())).unwrap_or_default();
+        let cells = torus::unwrapped(&subject.cells_of(object, generation), subject.board());
+        let [(left, top), (right, bottom)] = corners(&cells).unwrap_or_default();
         let (x, y) = (&subject.origin.0 + left, &subject.origin.1 + top);
         placed.push(SettledObject {
             identity: identity(subject, object)?,
@@ -98,13 +102,19 @@ pub(super) fn placed(survey: &Survey, generation: u64) -> Result<Vec<SettledObje
 }
 
 fn identity(subject: &Subject, object: &Object) -> Result<Arc<Identity>> {
-    remembered_or(subject, &object.phases[0], object.since, || {
+    let phases = (object.since..).zip(&object.phases);
+    // It is remembered by its least phase, which is the same in whichever phase it is met.
+    let size = |generation, phase: &[Cell]| (subject.is_inverted(generation), phase.len());
+    let least = phases.clone().min_by(|&(a_age, a), &(b_age, b)| {
+        let by_size = size(a_age, a).cmp(&size(b_age, b));
+        by_size.then_with(|| seen_from(a, a[0].at).cmp(seen_from(b, b[0].at)))
+    });
+    let (generation, phase) = least.expect("an object has a phase");
+    remembered_or(subject, phase, generation, || {
         let motion = own_motion(subject, object);
-        let population =
-            object.phases[0].iter().filter(|cell| !subject.rule().is_boundary(cell.state)).count();
-        let phases =
-            (object.since..).zip(object.phases.iter().cloned()).take(motion.period as usize);
-        canonical(subject, motion, &population.into(), &mut phases.map(Ok))
+        let population = subject.cells_of(object, object.since).len();
+        let phases = phases.map(|(generation, phase)| Ok((generation, phase.clone())));
+        canonical(subject, motion, &population.into(), &mut phases.take(motion.period as usize))
     })
 }
 

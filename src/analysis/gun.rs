@@ -61,8 +61,8 @@ pub(super) fn period_in_first_box(now: &Snapshot, longest: u64) -> Result<Option
 /// Looks for such a gun, with a period that divides `multiple`.
 pub(super) fn search(now: &Snapshot, multiple: u64) -> Result<Option<Gun>> {
     let Some((period, gained)) = least_period(now, multiple)? else { return Ok(None) };
-    let survey = Survey::of(&now.subject.snapshot(gained, now.generation + period), OUTPUT_SPAN)?;
-    let Some(survey) = survey.filter(|survey| survey.is_settled) else { return Ok(None) };
+    let gained = now.subject.snapshot(gained, now.generation + period);
+    let Some(survey) = Survey::if_settled(&gained, OUTPUT_SPAN)? else { return Ok(None) };
     let leaders = &survey.objects;
     let Some(periods) = periods_to_clear(now, leaders, period) else { return Ok(None) };
 
@@ -82,7 +82,7 @@ pub(super) fn search(now: &Snapshot, multiple: u64) -> Result<Option<Gun>> {
     for parts in divisors(period.gcd(&(leaders.len() as u64))).skip(1) {
         may_be_faster |= changes(now, period / parts)? == changes(&last, period / parts)?;
     }
-    let emits = Some(census::entries(census::count(&survey)?));
+    let emits = Some(census::of(&survey)?);
     let finding = Finding::Gun { period, growth: growth(leaders), emits };
     Ok(Some(Gun { finding, may_be_faster }))
 }

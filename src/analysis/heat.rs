@@ -24,7 +24,7 @@ use crate::host::Instant;
 use crate::int::Int;
 use crate::kernel::Kernel;
 use crate::kernel::window::{self, SIDE};
-use crate::pattern::{EMPTY, Interner, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Operation};
+use crate::pattern::{EMPTY, Interner, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Operation, rows_of};
 use crate::rule::Board;
 
 /// The generations in a pass, and the cells between the edge of a window and its middle.
@@ -166,10 +166,7 @@ impl WindowStepper {
     fn step(&mut self, window: [NodeId; 4]) -> (NodeId, u32) {
         *self.windows.entry(window).or_insert_with(|| {
             let [nw, sw, ne, se] = window.map(|leaf| &self.leaves.values[leaf as usize]);
-            let rows = std::array::from_fn(|y| {
-                let (west, east) = if y < LEAF_SIDE { (nw, ne) } else { (sw, se) };
-                u32::from(west[y % LEAF_SIDE]) | u32::from(east[y % LEAF_SIDE]) << LEAF_SIDE
-            });
+            let rows = rows_of([nw, ne, sw, se]);
             let (middle, changes) = step_window(&self.kernel, &rows, self.generations, self.odd);
             (self.leaves.intern(middle), changes)
         })

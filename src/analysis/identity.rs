@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::format::{apgcode, names};
 use crate::geometry::Transform;
 use crate::int::Int;
-use crate::objects::{Cell, Point, all_moved, between, corners, evolution};
+use crate::objects::{Cell, Point, corners, evolution, seen_from};
 use crate::rule::{Board, Rule};
 use crate::ships::Motion;
 
@@ -70,8 +70,7 @@ pub(super) fn remembered_or(
     if subject.board() != Board::INFINITE || phase.len() > MOST_REMEMBERED_CELLS {
         return identify().map(Arc::new);
     }
-    let shape = all_moved(phase, between(phase[0].at, (0, 0)));
-    let key = (subject.is_inverted(generation), shape);
+    let key = (subject.is_inverted(generation), Vec::from_iter(seen_from(phase, phase[0].at)));
     if let Some(known) = Remembered::with(subject.rule(), |all| all.identities.get(&key).cloned()) {
         return Ok(known);
     }
@@ -103,7 +102,7 @@ pub(super) fn canonical(
         if subject.is_inverted(generation) || phase.len() > MOST_CELLS {
             continue;
         }
-        phase.retain(|cell| !subject.rule().is_boundary(cell.state));
+        phase.retain(|cell| !subject.is_boundary(cell));
         let phase = unwrapped(&phase, subject.board());
         let fits = corners(&phase).map_or(0, area) <= LARGEST_AREA;
         for symmetry in symmetries.iter().filter(|_| fits) {
@@ -132,11 +131,11 @@ pub(super) fn canonical(
 
 /// Whether the cells go through the same phases as in Life, whose names they may then bear.
 fn acts_as_in_life(mut cells: Vec<Cell>, rule: &Rule, motion: Motion) -> bool {
-    let rules = [rule.clone().with_board(Board::INFINITE), Rule::life()];
     if rule.runs_as_life() {
         return true;
     }
     cells.sort_unstable();
+    let rules = [rule.clone().with_board(Board::INFINITE), Rule::life()];
     let [here, in_life] =
         rules.map(|rule| evolution(&cells, &rule, 0).take(motion.period as usize));
     here.eq(in_life)

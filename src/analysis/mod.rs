@@ -126,9 +126,8 @@ impl Analysis {
     /// `None` if they are not shown to repeat within `span` generations.
     pub(crate) fn split(&self, pattern: &Pattern, span: u64) -> Result<Option<Vec<CensusEntry>>> {
         let subject = Subject::new(pattern, &self.options);
-        let survey = survey::Survey::of(&subject.at_start(), span)?;
-        let settled = survey.filter(|survey| survey.is_settled);
-        settled.map(|survey| census::count(&survey).map(census::entries)).transpose()
+        let survey = survey::Survey::if_settled(&subject.at_start(), span)?;
+        survey.as_ref().map(census::of).transpose()
     }
 
     /// Analyses `pattern` under its own rule and on its own board.

@@ -11,7 +11,7 @@ use super::report::CensusEntry;
 use super::subject::{Snapshot, Subject};
 use super::survey::{FIRST_SPAN, OUTPUT_SPAN, Survey};
 use crate::error::Result;
-use crate::objects::{Cell, GroupTracker, Member, all_moved, around, between};
+use crate::objects::{Cell, Member, around, seen_from};
 use crate::pattern::Operation::Intersection;
 use crate::rule::Board;
 use crate::ships::Motion;
@@ -58,12 +58,7 @@ pub(super) fn repeats_after(now: &Snapshot, part: u64, period: u64) -> Result<bo
         if (cells.len() as u64).saturating_mul(period) > MOST_SURVEYED_CELLS / parts {
             return Ok(false);
         }
-        let mut tracker =
-            GroupTracker::new(&cells, subject.rule(), subject.parity(start.generation));
-        for _ in 0..period {
-            subject.check_cancelled()?;
-            tracker.step();
-        }
+        let mut tracker = subject.track(&cells, start.generation, period)?;
         tracker.join_suppressors();
         // The groups of the slow cells must end with no cell that was not theirs at the start.
         let first: Vec<_> = (0..cells.len() as u32).map(|at| tracker.group(at)).collect();
@@ -85,7 +80,7 @@ fn gained(start: &Snapshot, motion: Motion) -> Result<Option<Counts>> {
     let lists =
         [&start.cells, &later, &start.changes(&later, motion.shift)].map(|all| subject.list(all));
     let [Some(now), Some(later), Some(changed)] = lists else { return Ok(None) };
-    let later = all_moved(&later, between(motion.shift, (0, 0)));
+    let later = Vec::from_iter(seen_from(&later, motion.shift));
     // The objects of a survey, its active cells in order, and its generation.
     let counted = |points: &[Cell], span| -> Result<_> {
         let mut survey = Survey::take(subject, points, start.generation, span)?;

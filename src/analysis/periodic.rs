@@ -10,21 +10,19 @@ use crate::rule::Board;
 use crate::ships::Motion;
 
 pub(super) fn describe(subject: &Subject, motion: Motion) -> Result<Finding> {
-    let population = subject.start.population() - subject.boundary_count();
+    let population = subject.population();
     let small = (population <= MOST_CELLS as i64).then(|| subject.list(&subject.start)).flatten();
-    let identity = match small {
-        Some(phase) => {
-            unless_late(remembered_or(subject, &phase, 0, || identify(subject, motion)))?
-        }
-        None => unless_late(identify(subject, motion).map(Into::into))?,
-    };
+    let identity = unless_late(match small {
+        Some(phase) => remembered_or(subject, &phase, 0, || identify(subject, motion)),
+        None => identify(subject, motion).map(Into::into),
+    })?;
     let changes = unless_late(changes(subject, motion.period))?;
     let heat = changes.map(|changes| changes.to_f64() / motion.period as f64);
     Ok(Finding::Periodic { motion, population, heat, identity })
 }
 
 fn identify(subject: &Subject, motion: Motion) -> Result<Identity> {
-    let population = subject.start.population() - subject.boundary_count();
+    let population = subject.population();
     if is_always_oversized(subject, motion.period)? {
         return canonical(subject, motion, &population, &mut std::iter::empty());
     }
@@ -34,12 +32,8 @@ fn identify(subject: &Subject, motion: Motion) -> Result<Identity> {
         let cells = is_small.then(|| run.cells_at(generation)).transpose()?;
         Ok(cells.and_then(|cells| Some((generation, subject.list(&cells)?))))
     };
-    canonical(
-        subject,
-        motion,
-        &population,
-        &mut (0..motion.period).map(phase).filter_map(Result::transpose),
-    )
+    let mut phases = (0..motion.period).map(phase).filter_map(Result::transpose);
+    canonical(subject, motion, &population, &mut phases)
 }
 
 /// Whether a few phases are enough to show that every phase has too large a box for a code.

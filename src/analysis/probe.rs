@@ -21,7 +21,7 @@
 use super::subject::{Run, Subject};
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::objects::{Cell, FarPoint, between, length, listed, places};
+use crate::objects::{Cell, FarPoint, length, listed, places, seen_from};
 use crate::pattern::{Cells, Operation};
 use crate::rule::Board;
 use crate::ships::Motion;
@@ -156,7 +156,7 @@ impl<'a> Probe<'a> {
         let spoilt = self.subject.rule().range() * guess.period as i64;
         let patch = self.radius - spoilt - length(guess.shift);
         let is_in_patch = |cell: &Cell| length(cell.at) <= patch;
-        let moved_back = cells.iter().map(|cell| cell.put(between(guess.shift, cell.at)));
+        let moved_back = seen_from(cells, guess.shift);
         moved_back.filter(is_in_patch).eq(self.start.iter().copied().filter(is_in_patch))
     }
 }

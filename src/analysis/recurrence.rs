@@ -67,13 +67,22 @@ impl<'a> Recurrence<'a> {
         let (mut run, mut period) = (self.subject.run()?, first.period);
         loop {
             period += first.period;
-            if let Some(shift) =
-                shift_between(self.subject, &self.subject.start, &run.cells_at(period)?)
-                && torus::is_real(self.subject, Motion { period, shift })?
+            if let Some(motion) = motion_to(self.subject, &run.cells_at(period)?, period)
+                && torus::is_real(self.subject, motion)?
             {
-                return Ok(Some(Motion { period, shift }));
+                return Ok(Some(motion));
             }
         }
+    }
+
+    /// Looks until it has the period, or the log is at generation `longest`.
+    pub(super) fn seek(&mut self, log: &mut RunLog, longest: u64) -> Result<Option<Motion>> {
+        while log.generation < longest {
+            if let Some(motion) = self.look(log, longest)? {
+                return Ok(Some(motion));
+            }
+        }
+        Ok(None)
     }
 
     /// As [`Self::look`], but the shift may be no more than a symmetry of a pattern on a torus.
@@ -111,8 +120,7 @@ impl<'a> Recurrence<'a> {
         {
             return Ok(None);
         }
-        let shift = shift_between(subject, &subject.start, &log.run.cells_at(period)?);
-        Ok(shift.map(|shift| Motion { period, shift }))
+        Ok(motion_to(subject, &log.run.cells_at(period)?, period))
     }
 
     /// Seeks a period longer than `excluded`, given the `cells` of `generation`.
@@ -136,12 +144,12 @@ impl<'a> Recurrence<'a> {
                 0 => cells.clone(),
                 _ => subject.run()?.cells_at(period)?,
             };
-            let shift = shift_between(subject, &subject.start, &returned);
-            if shift.is_none() {
+            let motion = motion_to(subject, &returned, period);
+            if motion.is_none() {
                 // The pattern is in a cycle that its first generation is no part of.
                 self.excluded = u64::MAX;
             }
-            return Ok(shift.map(|shift| Motion { period, shift }));
+            return Ok(motion);
         }
         Ok(None)
     }
@@ -185,6 +193,11 @@ impl<'a> Recurrence<'a> {
         }
         Ok(())
     }
+}
+
+/// How the subject has moved, if the `cells` that it has after `period` are its first ones.
+fn motion_to(subject: &Subject, cells: &Cells, period: u64) -> Option<Motion> {
+    shift_between(subject, &subject.start, cells).map(|shift| Motion { period, shift })
 }
 
 /// How far the cells `from` must move to become `to`, if the board allows that.

@@ -228,7 +228,8 @@ impl AnalysisReport {
         Some(generations.into())
     }
 
-    fn motion(&self) -> Option<Motion> {
+    /// That of a still life, oscillator, spaceship or puffer.
+    pub(crate) fn motion(&self) -> Option<Motion> {
         match self.finding {
             Finding::Periodic { motion, .. } | Finding::Puffer { motion, .. } => Some(motion),
             _ => None,

@@ -27,15 +27,8 @@ pub(super) fn beside<T>(
     let Some([main, scout]) = is_large.then(|| subject.divided(&is_over)).flatten() else {
         return search(subject).map(Ok);
     };
-    let seek = || -> Result<Option<Motion>> {
-        let (mut log, mut recurrence) =
-            (RunLog::new(&scout)?, Recurrence::new(&scout, periods.start));
-        let mut motion = None;
-        while motion.is_none() && log.generation < periods.end {
-            motion = recurrence.look(&mut log, periods.end)?;
-        }
-        Ok(motion)
-    };
+    let seek =
+        || Recurrence::new(&scout, periods.start).seek(&mut RunLog::new(&scout)?, periods.end);
     let (found, mut answer) = (OnceLock::new(), None);
     let help = |_| {
         // Any failure is the search's too, which will report it.

@@ -52,15 +52,30 @@ pub(super) struct Request {
 
 /// Searches until there is an answer, the request's limits are reached, or the time is up.
 pub(super) fn search(subject: &Subject, request: Request) -> Result<Finding> {
-    if subject.start.population() == subject.boundary_count() {
+    if subject.population().is_zero() {
         return Ok(Finding::Empty);
     }
     let mut progress = Progress::default();
-    match unless_late(LongRun::answer(subject, request, &mut progress))? {
+    match unless_late(answer(subject, request, &mut progress))? {
         Some(Answer::Periodic(motion)) => periodic::describe(subject, motion),
         Some(Answer::Other(finding)) => Ok(finding),
         _ if progress.lacked_memory => Err(subject.out_of_memory()),
         _ => Ok(Finding::Unknown { generations: progress.searched }),
+    }
+}
+
+/// Tries the probes, and then the long run with the scout beside it.
+fn answer(subject: &Subject, request: Request, progress: &mut Progress) -> Result<Answer> {
+    let excluded = match probe::search(subject, request.budget)? {
+        Outcome::Found(motion) => return Ok(Answer::Periodic(motion)),
+        Outcome::Excluded(excluded) => excluded,
+    };
+    let mut run = |subject: &Subject| LongRun::new(subject, request, excluded, progress)?.run();
+    match scout::beside(subject, excluded..request.budget, &mut run)? {
+        Ok(answer) => Ok(answer),
+        // This needs no survey, so no engine is loaded for one.
+        Err(motion) if motion.period <= LONGEST_JOINT_PERIOD => Ok(Answer::Periodic(motion)),
+        Err(motion) => LongRun::new(subject, request, u64::MAX, progress)?.periodic(motion),
     }
 }
 
@@ -102,28 +117,15 @@ struct Effort {
 }
 
 impl<'a> LongRun<'a> {
-    fn answer(
+    /// Periods up to `excluded` are not sought.
+    fn new(
         subject: &'a Subject,
         request: Request,
+        excluded: u64,
         progress: &'a mut Progress,
-    ) -> Result<Answer> {
-        let excluded = match probe::search(subject, request.budget)? {
-            Outcome::Found(motion) => return Ok(Answer::Periodic(motion)),
-            Outcome::Excluded(excluded) => excluded,
-        };
-        let (budget, mut search) = (request.budget, |subject: &Subject| {
-            let (log, recurrence) = (RunLog::new(subject)?, Recurrence::new(subject, excluded));
-            LongRun { subject, request, log, recurrence, jump: None, extent: 0, progress }.run()
-        });
-        match scout::beside(subject, excluded..budget, &mut search)? {
-            Ok(answer) => Ok(answer),
-            Err(motion) if !motion.is_stationary() => Ok(Answer::Periodic(motion)),
-            Err(motion) => {
-                let (log, recurrence) = (RunLog::new(subject)?, Recurrence::new(subject, u64::MAX));
-                Self { subject, request, log, recurrence, jump: None, extent: 0, progress }
-                    .periodic(motion)
-            }
-        }
+    ) -> Result<Self> {
+        let (log, recurrence) = (RunLog::new(subject)?, Recurrence::new(subject, excluded));
+        Ok(Self { subject, request, log, recurrence, jump: None, extent: 0, progress })
     }
 
     fn run(mut self) -> Result<Answer> {
@@ -138,9 +140,8 @@ impl<'a> LongRun<'a> {
             let answer = if self.log.population() > self.request.most_cells {
                 Some(Answer::Unknown)
             } else if self.subject.boundary_count() == Int::from(self.log.population()) {
-                Some(Answer::Other(Finding::Dies {
-                    lifespan: lifespan::of_dead(&self.log, self.log.population())?,
-                }))
+                let lifespan = lifespan::of_dead(&self.log, self.log.population())?;
+                Some(Answer::Other(Finding::Dies { lifespan }))
             } else if generation == budget {
                 None
             } else if generation >= next_round {
@@ -166,7 +167,8 @@ impl<'a> LongRun<'a> {
     }
 
     fn effort_at(&self, now: &Snapshot, age: u64) -> Effort {
-        let affordable = |age| age * SURVEYED_CELLS_PER_GENERATION / now.population().max(1);
+        let affordable =
+            |age: u64| age.saturating_mul(SURVEYED_CELLS_PER_GENERATION) / now.population().max(1);
         if now.generation == self.request.budget {
             let age = age.next_power_of_two().clamp(2 * LAST_SPAN, LAST_EFFORT);
             return Effort { span: affordable(age).max(LAST_SPAN), watched: age };
@@ -222,7 +224,8 @@ impl<'a> LongRun<'a> {
         let answer = self.ask(&now)?;
         self.progress.searched = now.generation;
         if answer.is_none() && now.generation == budget {
-            let motion = self.seek_period(budget.min(LONGEST_PERIOD_AFTER_JUMP))?;
+            let motion =
+                self.recurrence.seek(&mut self.log, budget.min(LONGEST_PERIOD_AFTER_JUMP))?;
             return Ok(Some(motion.map_or(Answer::Unknown, Answer::Periodic)));
         }
         Ok(answer)
@@ -269,11 +272,11 @@ impl<'a> LongRun<'a> {
         if lifespan == 0
             && objects.iter().all(|object| object.velocity() == first.velocity())
             && is_one_object(survey)
-            && let Some(motion) = self.seek_period(common_period(objects))?
+            && let Some(motion) = self.recurrence.seek(&mut self.log, common_period(objects))?
         {
             return Ok(Answer::Periodic(motion));
         }
-        let census = census::entries(census::count(survey)?);
+        let census = census::of(survey)?;
         let objects =
             self.request.lists_objects.then(|| census::placed(survey, lifespan)).transpose()?;
         Ok(Answer::Other(Finding::Settles { lifespan, population, census, objects }))
@@ -283,23 +286,13 @@ impl<'a> LongRun<'a> {
     fn periodic(&mut self, motion: Motion) -> Result<Answer> {
         let start = self.subject.at_start();
         if motion.period > LONGEST_JOINT_PERIOD
-            && let Some(survey) = Survey::of(&start, self.effort_at(&start, motion.period).span)?
-            && survey.is_settled
+            && let Some(survey) =
+                Survey::if_settled(&start, self.effort_at(&start, motion.period).span)?
             && !is_one_object(&survey)
         {
             return self.settled(&survey);
         }
         Ok(Answer::Periodic(motion))
-    }
-
-    /// Runs on, up to generation `longest`, and asks only whether the pattern is back.
-    fn seek_period(&mut self, longest: u64) -> Result<Option<Motion>> {
-        while self.log.generation < longest {
-            if let Some(motion) = self.recurrence.look(&mut self.log, longest)? {
-                return Ok(Some(motion));
-            }
-        }
-        Ok(None)
     }
 }
 

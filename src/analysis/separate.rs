@@ -36,11 +36,10 @@ impl Pattern {
             Error::too_large("objects are listed from at most 2^20 cells within 2^58 of each other: crop the pattern")
         })?;
         let span = (SURVEYED_CELLS / population.max(1)).min(OUTPUT_SPAN);
-        let is_boundary = |cell: &Cell| subject.rule().is_boundary(cell.state);
-        let mut is_taken: Vec<_> = all.iter().map(is_boundary).collect();
+        let mut is_taken: Vec<_> = all.iter().map(|cell| subject.is_boundary(cell)).collect();
         let mut objects = Vec::new();
         each_piece(&Survey::take(&subject, &all, 0, span)?, &mut |object| {
-            let cells: Vec<_> = object.at(0).filter(|cell| !is_boundary(cell)).collect();
+            let cells = subject.cells_of(object, 0);
             let free = |cell| all.binary_search(cell).ok().filter(|&at| !is_taken[at]);
             if let Some(own) = cells.iter().map(free).collect::<Option<Vec<_>>>() {
                 own.into_iter().for_each(|at| is_taken[at] = true);
@@ -50,12 +49,8 @@ impl Pattern {
         })?;
 
         // An object that is near active cells may only seem to have been there from the start.
-        let rest: Vec<_> = all
-            .iter()
-            .zip(is_taken)
-            .filter(|(_, is_taken)| !is_taken)
-            .map(|(&cell, _)| cell)
-            .collect();
+        let rest = all.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken);
+        let rest: Vec<_> = rest.map(|(&cell, _)| cell).collect();
         let reach = subject.rule().reach();
         let (touched, mut objects): (Vec<_>, Vec<_>) = objects
             .into_iter()
@@ -66,15 +61,11 @@ impl Pattern {
 
         let corner = |cells: &Vec<Cell>| corners(cells).map(|[(x, y), _]| (y, x));
         sort_by_key(&mut objects, corner);
-        let placed = |cells| {
-            let cells = Cells::from_iter::<Vec<Cell>>(cells)
-                .translated(&subject.origin.0, &subject.origin.1);
-            Self {
-                cells,
-                rule: self.rule.clone(),
-                generation: self.generation.clone(),
-                ..Self::default()
-            }
+        let placed = |cells: Vec<Cell>| Self {
+            cells: Cells::from_iter(cells).translated(&subject.origin.0, &subject.origin.1),
+            rule: self.rule.clone(),
+            generation: self.generation.clone(),
+            ..Self::default()
         };
         Ok(objects.into_iter().map(placed).collect())
     }

@@ -9,9 +9,11 @@ use crate::geometry::Rect;
 use crate::host::Instant;
 use crate::int::Int;
 use crate::kernel::Kernel;
-use crate::objects::{self, Cell, FarPoint, Point};
+use crate::limits::StopCondition;
+use crate::objects::{self, Cell, FarPoint, GroupTracker, Point};
 use crate::pattern::{Cells, Operation, Pattern, unlimited};
 use crate::rule::{BOUNDARY, Board, Family, Rule, unmarked};
+use crate::ships::Object;
 use crate::universe::Options;
 
 /// A third of the memory limit goes to each of the two engines that may be loaded at one time,
@@ -111,6 +113,20 @@ impl Subject {
         self.start.planes().first().filter(|_| has_any).map_or(Int::ZERO, Cells::population)
     }
 
+    /// That of the first generation, without its boundary cells.
+    pub(super) fn population(&self) -> Int {
+        self.start.population() - self.boundary_count()
+    }
+
+    pub(super) fn is_boundary(&self, cell: &Cell) -> bool {
+        self.rule().is_boundary(cell.state)
+    }
+
+    /// An object's cells at `generation`, without its boundary cells.
+    pub(super) fn cells_of(&self, object: &Object, generation: u64) -> Vec<Cell> {
+        object.at(generation).filter(|cell| !self.is_boundary(cell)).collect()
+    }
+
     pub(super) fn is_on_finite_board(&self) -> bool {
         self.board().width().and(self.board().height()).is_some()
     }
@@ -126,15 +142,17 @@ impl Subject {
         /// Work that remembers its results may gain speed, but hardly by more than this.
         const HOPE: f64 = 8.0;
         const FAIR_TRIAL: f64 = 0.25;
-        let (now, mut stop) = (Instant::now(), self.setup.stop.clone());
+        let (now, stop) = (Instant::now(), &self.setup.stop);
         let spent = (now - started).as_secs_f64();
         let needed = spent * (all - done) as f64 / done.max(1) as f64;
         let is_hopeless =
             |deadline: Instant| deadline > now && needed > HOPE * (deadline - now).as_secs_f64();
         if spent > FAIR_TRIAL && stop.deadline.is_some_and(is_hopeless) {
-            stop.deadline = Some(now);
+            return StopCondition { deadline: Some(now), ..stop.clone() }
+                .reason()
+                .map_or(Ok(()), Err);
         }
-        stop.reason().map_or(Ok(()), Err)
+        self.check_cancelled()
     }
 
     /// The bytes for an engine, or for work that takes the place of one.
@@ -165,6 +183,18 @@ impl Subject {
     pub(super) fn list(&self, cells: &Cells) -> Option<Vec<Cell>> {
         let few = cells.population() <= LONGEST_LIST.min(self.max_listed_cells() as u64) as i64;
         few.then(|| objects::listed(cells)).flatten()
+    }
+
+    /// The sorted `cells` of `generation` with their groups, after so many `steps`.
+    pub(super) fn track(
+        &self,
+        cells: &[Cell],
+        generation: u64,
+        steps: u64,
+    ) -> Result<GroupTracker> {
+        let mut tracker = GroupTracker::new(cells, self.rule(), self.parity(generation));
+        tracker.advance(steps, &|| self.check_cancelled())?;
+        Ok(tracker)
     }
 
     pub(super) fn snapshot(&self, cells: Cells, generation: u64) -> Snapshot<'_> {
@@ -235,7 +265,7 @@ impl<'a> Snapshot<'a> {
 
     /// The cells that differ from those of a `later` generation, once `shift` is taken back.
     pub(super) fn changes(&self, later: &Cells, (dx, dy): Point) -> Cells {
-        self.cells.combined(Operation::Mismatch, &later.translated(&(-dx).into(), &(-dy).into()))
+        self.cells.combined(Operation::Mismatch, &later.moved((-dx, -dy)))
     }
 }
 

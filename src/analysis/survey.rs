@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::subject::{Snapshot, Subject};
 use crate::error::Result;
-use crate::objects::{Cell, GroupTracker, Member, is_near, sort_by_key};
+use crate::objects::{Cell, Member, is_near, sort_by_key};
 use crate::rule::Topology;
 use crate::ships::{Encounters, Object, all_at, common_period};
 
@@ -66,6 +66,11 @@ impl<'a> Survey<'a> {
         points.map(|points| Self::take(now.subject, &points, now.generation, span)).transpose()
     }
 
+    /// As [`Self::of`], if it shows that the cells have settled.
+    pub(super) fn if_settled(now: &Snapshot<'a>, span: u64) -> Result<Option<Self>> {
+        Ok(Self::of(now, span)?.filter(|survey| survey.is_settled))
+    }
+
     /// Whether the next longer survey of the same cells would be cut short by the memory limit.
     pub(super) fn is_longest_that_fits(&self, population: u64) -> bool {
         population.saturating_mul(2 * self.span) > self.subject.max_listed_cells() as u64
@@ -77,12 +82,8 @@ impl<'a> Survey<'a> {
     }
 
     fn follow(subject: &'a Subject, points: &[Cell], start: u64, longest: u64) -> Result<Self> {
-        let mut tracker = GroupTracker::new(points, subject.rule(), subject.parity(start));
         // The first stretch lets sparks die, and the pieces of each object find each other.
-        for _ in 0..FIRST_SPAN {
-            subject.check_cancelled()?;
-            tracker.step();
-        }
+        let mut tracker = subject.track(points, start, FIRST_SPAN)?;
         let mut span = FIRST_SPAN;
         loop {
             let mut frames = vec![tracker.cells().to_vec()];
@@ -111,6 +112,7 @@ impl<'a> Survey<'a> {
     /// Each frame is sorted by group.
     fn of_frames(subject: &'a Subject, frames: Vec<Frame>, generation: u64) -> Result<Self> {
         let (rule, span) = (subject.rule(), frames.len() as u64 - 1);
+        let board = (rule.board(), rule.alternates());
         let (mut objects, mut active) = (Vec::new(), Vec::new());
         for group in frames[0].chunk_by(|a, b| a.group == b.group).map(|cells| cells[0].group) {
             subject.check_cancelled()?;
@@ -120,11 +122,7 @@ impl<'a> Survey<'a> {
                 frame[start..end].iter().map(Member::cell).collect::<Vec<_>>()
             };
             let next = |phases: &[_]| frames.get(phases.len()).map(phase);
-            match Object::recognise(
-                (phase(&frames[0]), generation),
-                (rule.board(), rule.alternates()),
-                next,
-            ) {
+            match Object::recognise((phase(&frames[0]), generation), board, next) {
                 Some(object) => objects.push(object),
                 None => active.extend(phase(&frames[0])),
             }

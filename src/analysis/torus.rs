@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::error::Result;
-use crate::objects::{Cell, GroupTracker, Point, all_moved, between, corners, moved, shift_round};
+use crate::objects::{Cell, Point, corners, moved, seen_from, shift_round};
 use crate::rule::{Board, Lattice, Topology};
 use crate::ships::Motion;
 
@@ -28,9 +28,8 @@ pub(super) fn unwrapped(points: &[Cell], board: Board) -> Vec<Cell> {
         piece.sort_unstable();
         piece
     };
-    let shape = |piece: &Vec<Cell>| {
-        all_moved(piece, between(corners(piece).unwrap_or_default()[0], (0, 0)))
-    };
+    let corner = |piece: &[Cell]| corners(piece).unwrap_or_default()[0];
+    let shape = |piece: &Vec<Cell>| Vec::from_iter(seen_from(piece, corner(piece)));
     let count = columns.len() * rows.len();
     let tried = if count.saturating_mul(points.len()) > MOST_COMPARED { 1 } else { count };
     let cuts = columns.iter().flat_map(|&column| rows.iter().map(move |&row| (column, row)));
@@ -49,13 +48,8 @@ pub(super) fn is_real(subject: &Subject, motion: Motion) -> Result<bool> {
     let is_possible = !motion.is_faster_than_light(subject.rule());
     let cells = lattice.filter(|_| is_possible).and_then(|_| subject.list(&subject.start));
     let Some((lattice, cells)) = lattice.zip(cells) else { return Ok(is_possible) };
-    let mut tracker = GroupTracker::new(&cells, subject.rule(), subject.parity(0));
-    for _ in 0..motion.period {
-        subject.check_cancelled()?;
-        tracker.step();
-    }
-    Ok(tracker
-        .have_moved_to(cells.iter().map(|cell| lattice.centred(moved(cell.at, motion.shift)))))
+    let images = cells.iter().map(|cell| lattice.centred(moved(cell.at, motion.shift)));
+    Ok(subject.track(&cells, 0, motion.period)?.have_moved_to(images))
 }
 
 /// The occupied lines that a widest gap follows, from the last. An axis without end is cut after

@@ -1,10 +1,9 @@
 //! What the edges of a bounded board mean for an edit or a search.
 
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, around};
 use crate::int::Int;
 use crate::limits::MAX_DIGITS;
-use crate::objects::around;
 use crate::pattern::{Cells, Operation, Quota, board_along, board_size, ways_round};
 use crate::rule::{Board, Topology};
 
@@ -78,11 +77,10 @@ pub(super) fn places_of(
     };
     // A shape that goes right round a torus touches its own cells, which need not be dead.
     if board.topology() == Topology::Torus {
-        let own =
-            ways_round(board).into_iter().try_fold(outline.clone(), |own, (_, (dx, dy))| {
-                let (dx, dy) = (Int::from(dx), Int::from(dy));
-                own.translated(&-&dx, &-&dy).repeated(&3.into(), &dx, &dy, quota)
-            })?;
+        let mut own = outline.clone();
+        for (_, (dx, dy)) in ways_round(board) {
+            own = own.moved((-dx, -dy)).repeated(&3.into(), &dx.into(), &dy.into(), quota)?;
+        }
         let copies = own.try_combined(Operation::Difference, &outline, quota)?;
         fixed = fixed.try_combined(Operation::Difference, &copies, quota)?;
     }

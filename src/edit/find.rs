@@ -197,15 +197,8 @@ impl Search {
                 let (shape, dead) = (to_corner(&cells), mask.as_ref().map(placed).transpose()?);
                 if shapes.insert((shape.clone(), dead.clone())) {
                     quota.hold(&shape);
-                    let places = Cells::default();
-                    variants.push(Variant {
-                        transform,
-                        phase: *phase,
-                        bounds,
-                        shape,
-                        dead,
-                        places,
-                    });
+                    let (phase, places) = (*phase, Cells::default());
+                    variants.push(Variant { transform, phase, bounds, shape, dead, places });
                 }
             }
         }
@@ -215,8 +208,8 @@ impl Search {
     /// The needle's period and its cells at each generation of that, or only as given if it has none.
     fn phases(&self, pattern: &Pattern, quota: &mut Quota) -> Result<(Option<u64>, Phases)> {
         let (needle, options) = phase::unbounded(&self.needle, &pattern.rule, &self.options);
-        let cycle = if self.exact { None } else { phase::cycle_of(&needle, &options)? };
-        let Some(period) = cycle.map(|cycle| cycle.period.saturating_u64()) else {
+        let motion = if self.exact { None } else { phase::motion_of(&needle, &options)? };
+        let Some(period) = motion.map(|motion| motion.period) else {
             return Ok((None, vec![(0, needle.cells)]));
         };
         let mut universe = Universe::with_options(needle, options)?;

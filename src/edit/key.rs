@@ -29,11 +29,9 @@ impl Pattern {
         quota.check(0)?;
         let Some(bounds) = self.bounds() else { return Ok(Key::default()) };
         if up_to == UpTo::Nothing {
+            let place = format!("{},{}", bounds.x(), bounds.y());
             let shape = Sha256::new_with_prefix(shape_key(&self.cells, quota)?);
-            return Ok(shape
-                .chain_update(format!("{},{}", bounds.x(), bounds.y()))
-                .finalize()
-                .into());
+            return Ok(shape.chain_update(place).finalize().into());
         }
         up_to.transforms().iter().try_fold([u8::MAX; 32], |least, &transform| {
             Ok(least.min(shape_key(&self.cells.transformed(transform, quota)?, quota)?))
@@ -44,9 +42,8 @@ impl Pattern {
 /// Equal shapes have equal trees once those start at the corner of the box.
 fn shape_key(cells: &Cells, quota: &Quota) -> Result<Key> {
     let Some(bounds) = cells.bounds() else { return Ok(Key::default()) };
-    let level = (bounds.width().max(bounds.height()).bits() as u32).max(LEAF_LEVEL);
-    let cells = cells.try_reframed(bounds.x(), bounds.y(), level, quota)?;
-    let mut digest = Sha256::new_with_prefix(level.to_le_bytes());
+    let cells = cells.framed_from(&bounds, quota)?;
+    let mut digest = Sha256::new_with_prefix(cells.tree().level().to_le_bytes());
     for plane in [&cells].into_iter().chain(cells.planes()) {
         quota.holding([&cells]).check(plane.tree().node_count() * size_of::<Key>())?;
         digest.update(tree_key(plane.tree()));

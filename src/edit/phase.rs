@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::int::Int;
 use crate::pattern::{Cells, Pattern, Quota};
 use crate::rule::{Board, Rule};
+use crate::ships::Motion;
 use crate::universe::{Options, Universe};
 
 /// A period is sought for so many generations in turn, until there is an answer.
@@ -20,15 +21,9 @@ const MIN_SEARCH_LENGTH: i64 = 512;
 const MAX_GROWTH_FACTOR: i64 = 16;
 const GROWTH_MARGIN: i64 = 1024;
 
-/// The same cells come back after `period` generations, moved by `shift`.
-pub(super) struct Cycle {
-    pub(super) period: Int,
-    shift: (Int, Int),
-}
-
-/// The cycle of a still life, an oscillator or a spaceship. The search is bounded by counts and not
+/// The motion of a still life, an oscillator or a spaceship. The search is bounded by counts and not
 /// by time, so its answer is the same on every machine.
-pub(super) fn cycle_of(pattern: &Pattern, options: &Options) -> Result<Option<Cycle>> {
+pub(super) fn motion_of(pattern: &Pattern, options: &Options) -> Result<Option<Motion>> {
     for length in SEARCH_LENGTHS {
         // A plain run costs far less than an analysis, and rules out most patterns.
         if has_grown(pattern, &run(pattern, &length.into(), options)?) {
@@ -37,8 +32,7 @@ pub(super) fn cycle_of(pattern: &Pattern, options: &Options) -> Result<Option<Cy
         let report = Analysis::new().generations(length).options(options.clone()).run(pattern)?;
         match report.kind() {
             PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship => {
-                let motion = report.period().zip(report.displacement());
-                return Ok(motion.map(|(period, shift)| Cycle { period, shift }));
+                return Ok(report.motion());
             }
             // An analysis that is out of time says `Unknown` too.
             PatternKind::Unknown => options.stop.reason().map_or(Ok(()), Err)?,
@@ -101,10 +95,10 @@ pub(super) fn cells_after(pattern: &Pattern, count: &Int, options: &Options) -> 
 
 /// Goes back by whole periods, and forward for the remainder. `None` if there is no period.
 fn rewound(pattern: &Pattern, count: &Int, options: &Options) -> Result<Option<Cells>> {
-    let Some(Cycle { period, shift: (dx, dy) }) = cycle_of(pattern, options)? else {
+    let Some(Motion { period, shift: (dx, dy) }) = motion_of(pattern, options)? else {
         return Ok(None);
     };
-    let (periods, rest) = count.div_mod_floor(&period).expect("a period is at least 1");
+    let (periods, rest) = count.div_mod_floor(&period.into()).expect("a period is at least 1");
     Ok(Some(run(pattern, &rest, options)?.translated(&(&periods * dx), &(&periods * dy))))
 }
 

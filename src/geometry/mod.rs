@@ -4,4 +4,5 @@ mod rect;
 mod transform;
 
 pub use rect::Rect;
+pub(crate) use rect::around;
 pub use transform::Transform;

@@ -108,6 +108,12 @@ impl Rect {
     }
 }
 
+/// The square of cells within `distance` of one.
+pub(crate) fn around((x, y): (i64, i64), distance: i64) -> impl Iterator<Item = (i64, i64)> {
+    let along = move |at: i64| at - distance..=at + distance;
+    along(x).flat_map(move |x| along(y).map(move |y| (x, y)))
+}
+
 fn not_negative(size: Int) -> Int {
     if size.is_negative() { Int::ZERO } else { size }
 }

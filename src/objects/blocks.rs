@@ -1,6 +1,6 @@
 //! The 3x3 blocks around a list of cells: what each place sees under a rule of range 1.
 
-use super::groups::{Group, Member};
+use super::points::{Group, Member};
 use crate::rule::{CENTRE, Family, Point, Rule, Transitions};
 
 /// The cells of a block, indexed like the bits of a block in [`Transitions`].

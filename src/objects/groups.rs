@@ -13,34 +13,22 @@ use rustc_hash::FxHashSet;
 use super::blocks::{Seen, each_block, neighbourhood};
 use super::clusters::clusters;
 use super::long_range::Counter;
-use super::points::{Cell, around, moved};
+use super::points::{Cell, Group, Member, distance_to_edge, moved};
 use super::union_find::UnionFind;
+use crate::error::Result;
+use crate::geometry::around;
 use crate::pattern::set_bits;
 use crate::rule::{Board, CENTRE, Family, Point, RangeRule, Rule};
-
-/// A group is known by the index of one of the first cells.
-pub(crate) type Group = u32;
-
-/// A [`Cell`] with its group, in no more room.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Member {
-    pub(crate) at: Point,
-    pub(crate) state: u8,
-    pub(crate) group: Group,
-}
-
-impl Member {
-    pub(crate) fn cell(&self) -> Cell {
-        Cell { at: self.at, state: self.state }
-    }
-}
 
 /// Cells in order, each with its group.
 pub(crate) struct GroupTracker {
     cells: Vec<Member>,
     rule: Rule,
     parity: usize,
-    sight: Sight,
+    /// At range 1, the bits of a 3x3 block that a cell sees.
+    neighbourhood: usize,
+    /// Only at a longer range.
+    counter: Option<Counter>,
     groups: UnionFind,
     /// Blocks whose centre stayed dead between several groups, with the parity of the step.
     suppressed: FxHashSet<(Seen, usize)>,
@@ -48,30 +36,17 @@ pub(crate) struct GroupTracker {
     pub(crate) has_joined_three: bool,
 }
 
-/// What a cell sees.
-enum Sight {
-    /// These bits of a 3x3 block.
-    Block(usize),
-    /// A count. A place can have a birth only if it is at least the least one, unless a weight is negative.
-    Count { counter: Counter, has_negative_weight: bool },
-}
-
 impl GroupTracker {
     /// Starts from sorted cells, to which the step numbered `parity` applies next.
     pub(crate) fn new(cells: &[Cell], rule: &Rule, parity: usize) -> Self {
-        let sight = rule.long_range().map_or_else(
-            || Sight::Block(neighbourhood(rule)),
-            |rule| Sight::Count {
-                counter: Counter::new(rule),
-                has_negative_weight: *rule.weights.limits().start() < 0,
-            },
-        );
+        let counter = rule.long_range().map(Counter::new);
         let member = |(&Cell { at, state }, group)| Member { at, state, group };
         Self {
             cells: cells.iter().zip(0..).map(member).collect(),
             rule: rule.clone(),
             parity,
-            sight,
+            neighbourhood: if counter.is_none() { neighbourhood(rule) } else { 0 },
+            counter,
             groups: UnionFind::new(cells.len()),
             suppressed: FxHashSet::default(),
             has_joined_three: false,
@@ -95,17 +70,17 @@ impl GroupTracker {
     pub(crate) fn step(&mut self) {
         let mut cells = std::mem::take(&mut self.cells);
         add_images(&mut cells, &self.rule);
-        match (&self.sight, self.rule.long_range()) {
-            (&Sight::Block(neighbourhood), _) => self.step_blocks(&cells, neighbourhood),
-            (Sight::Count { counter, has_negative_weight }, Some(rule)) => {
-                let distance = rule.range() << u8::from(*has_negative_weight);
-                let board = self.rule.board();
-                self.cells =
-                    step_counts(&cells, (counter, rule, board), distance, &mut self.groups);
-            }
-            (Sight::Count { .. }, None) => unreachable!("only a longer range is counted"),
+        if let Some((counter, rule)) = self.counter.as_ref().zip(self.rule.long_range()) {
+            self.cells = step_counts(&cells, counter, rule, self.rule.board(), &mut self.groups);
+        } else {
+            self.step_blocks(&cells, self.neighbourhood);
         }
         self.parity ^= 1;
+    }
+
+    /// Takes so many steps, and calls `go_on` before each.
+    pub(crate) fn advance(&mut self, steps: u64, go_on: &dyn Fn() -> Result<()>) -> Result<()> {
+        (0..steps).try_for_each(|_| go_on().map(|()| self.step()))
     }
 
     fn step_blocks(&mut self, cells: &[Member], neighbourhood: usize) {
@@ -212,11 +187,12 @@ impl GroupTracker {
     }
 }
 
-/// The next generation under a rule of longer range. All that is within `distance` is joined.
+/// The next generation under a rule of longer range. All that is in contact is joined.
 fn step_counts(
     cells: &[Member],
-    (counter, rule, board): (&Counter, &RangeRule, Board),
-    distance: i64,
+    counter: &Counter,
+    rule: &RangeRule,
+    board: Board,
     groups: &mut UnionFind,
 ) -> Vec<Member> {
     // With one group there is nothing to join.
@@ -226,11 +202,9 @@ fn step_counts(
         let mut next = Vec::with_capacity(2 * cells.len());
         counter.each_count(cells, |at, state, count| {
             let state = rule.next_state(state, count);
-            next.extend((state != 0 && distance_to_edge(at, board) >= 0).then_some(Member {
-                at,
-                state,
-                group,
-            }));
+            if state != 0 && distance_to_edge(at, board) >= 0 {
+                next.push(Member { at, state, group });
+            }
         });
         return next;
     }
@@ -245,7 +219,7 @@ fn step_counts(
     });
     let (envelope, mut next): (Vec<_>, _) =
         (places.iter().map(|place| place.0).collect(), Vec::new());
-    for cluster in clusters(&places, |place| place.0, &envelope, distance) {
+    for cluster in clusters(&places, |place| place.0, &envelope, counter.contact) {
         let mut members = cluster.iter().filter_map(|place| place.2);
         let group = members.next().expect("a count comes from a cell within range");
         members.for_each(|other| groups.join(group, other));
@@ -254,14 +228,6 @@ fn step_counts(
     }
     next.sort();
     next
-}
-
-/// The cells between a place and the nearest edge. It is negative beyond one.
-pub(crate) fn distance_to_edge((x, y): Point, board: Board) -> i64 {
-    let axes = [(x, board.columns()), (y, board.rows())].into_iter();
-    let distances =
-        axes.filter_map(|(at, span)| span.map(|span| (at - span.start()).min(span.end() - at)));
-    distances.fold(i64::MAX, i64::min)
 }
 
 /// The generations that follow sorted cells, to which the step numbered `parity` applies next.
@@ -353,7 +319,10 @@ mod tests {
         #[test]
         fn the_whole_and_each_group_alone_evolve_as_in_sparse(
             rule in proptest::sample::select(RULES),
-            cells in proptest::collection::btree_map((-9..9_i64, -9..9_i64), prop_oneof![3 => Just(0), 1 => 0..8_usize], 0..60),
+            cells in prop_oneof![Just(4_i64), Just(9)].prop_flat_map(|half| {
+                let age = prop_oneof![3 => Just(0), 1 => 0..8_usize];
+                proptest::collection::btree_map((-half..half, -half..half), age, 0..if half == 4 { 30 } else { 60_usize })
+            }),
             generations in 1..5_usize,
         ) {
             let rule: Rule = rule.parse().unwrap();

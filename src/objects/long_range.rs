@@ -3,12 +3,15 @@
 //! Down a column, a run of live cells makes the counts rise, stay level and fall, in straight lines.
 //! So only the *bends* are listed, which are few at any range, and the counts follow by adding up twice.
 
-use super::groups::Member;
+use super::points::Member;
 use crate::rule::{Point, RangeRule};
 
 pub(super) struct Counter {
     range: i64,
     least_birth: i32,
+    /// How far apart places may be and still touch: the range, or twice that if a weight is negative,
+    /// since some cells alone may then give a birth where the count of all is too low.
+    pub(super) contact: i64,
     /// For each column of the neighbourhood from the left, the bend that the top of a run makes: how
     /// far above that top, and by how much the slope changes.
     bends: Vec<Vec<(i64, i32)>>,
@@ -24,6 +27,7 @@ impl Counter {
         Self {
             range,
             least_birth: rule.least_birth(),
+            contact: if *weights.limits().start() < 0 { 2 * range } else { range },
             bends: (-range..=range).map(column).collect(),
         }
     }

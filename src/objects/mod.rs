@@ -20,9 +20,10 @@ mod union_find;
 pub(crate) use bitboard::Bitboard;
 pub(crate) use blocks::neighbourhood;
 pub(crate) use clusters::clusters;
-pub(crate) use groups::{GroupTracker, Member, distance_to_edge, evolution};
+pub(crate) use groups::{GroupTracker, evolution};
 pub(crate) use pieces::splits;
 pub(crate) use points::*;
 pub(crate) use sort::sort_by_key;
 
+pub(crate) use crate::geometry::around;
 pub(crate) use crate::rule::Point;

@@ -11,8 +11,8 @@
 //! . o o . o o .
 //! ```
 
-use super::groups::{Group, GroupTracker};
-use super::points::Cell;
+use super::groups::GroupTracker;
+use super::points::{Cell, Group};
 use crate::error::Result;
 use crate::pattern::set_bits;
 use crate::rule::Rule;
@@ -40,10 +40,7 @@ pub(crate) fn splits(
     go_on: &dyn Fn() -> Result<()>,
 ) -> Result<Option<Splits>> {
     let mut tracker = GroupTracker::new(cells, rule, parity);
-    for _ in 0..period {
-        go_on()?;
-        tracker.step();
-    }
+    tracker.advance(period, go_on)?;
     // Each cell is its own successor, which ties a spark to the ship that will make it again.
     for first in 0..cells.len() {
         tracker.join(first as Group, tracker.cells()[first].group);

@@ -32,6 +32,23 @@ impl Cell {
     }
 }
 
+/// A group is known by the index of one of the first cells.
+pub(crate) type Group = u32;
+
+/// A [`Cell`] with its group, in no more room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Member {
+    pub(crate) at: Point,
+    pub(crate) state: u8,
+    pub(crate) group: Group,
+}
+
+impl Member {
+    pub(crate) fn cell(&self) -> Cell {
+        Cell { at: self.at, state: self.state }
+    }
+}
+
 impl FromIterator<Cell> for Cells {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let cells: Vec<_> = cells.into_iter().collect();
@@ -80,6 +97,11 @@ pub(crate) fn all_moved(cells: &[Cell], shift: Point) -> Vec<Cell> {
     cells.iter().map(|cell| cell.moved(shift)).collect()
 }
 
+/// The cells with `origin` moved to (0, 0).
+pub(crate) fn seen_from(cells: &[Cell], origin: Point) -> impl Iterator<Item = Cell> {
+    cells.iter().map(move |cell| cell.put(between(origin, cell.at)))
+}
+
 /// The way from `from` to `to`.
 pub(crate) fn between(from: Point, to: Point) -> Point {
     (to.0 - from.0, to.1 - from.1)
@@ -97,10 +119,12 @@ pub(crate) fn length((dx, dy): Point) -> i64 {
     dx.abs().max(dy.abs())
 }
 
-/// The square of cells within `distance` of one.
-pub(crate) fn around((x, y): Point, distance: i64) -> impl Iterator<Item = Point> {
-    let along = move |at: i64| at - distance..=at + distance;
-    along(x).flat_map(move |x| along(y).map(move |y| (x, y)))
+/// The cells between a place and the nearest edge. It is negative beyond one.
+pub(crate) fn distance_to_edge((x, y): Point, board: Board) -> i64 {
+    let axes = [(x, board.columns()), (y, board.rows())].into_iter();
+    let distances =
+        axes.filter_map(|(at, span)| span.map(|span| (at - span.start()).min(span.end() - at)));
+    distances.fold(i64::MAX, i64::min)
 }
 
 /// The top left and bottom right cells of the bounding box.

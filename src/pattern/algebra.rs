@@ -26,6 +26,11 @@ impl Cells {
         })
     }
 
+    /// The cells, which lie within `rect`, as a tree whose root starts at its corner.
+    pub(crate) fn framed_from(&self, rect: &Rect, quota: &Quota) -> Result<Self> {
+        self.try_reframed(rect.x(), rect.y(), level_holding(rect), quota)
+    }
+
     pub(crate) fn cropped(&self, rect: &Rect) -> Self {
         unlimited(|quota| self.try_cropped(rect, quota))
     }
@@ -140,7 +145,7 @@ impl Cells {
     /// A square that holds `rect` with a cell to spare on the right and below. It lies on this
     /// tree's grid, so that the nodes carry over unshifted.
     pub(super) fn frame_around(&self, rect: &Rect) -> (Int, Int, u32) {
-        let grid = (rect.width().max(rect.height()).bits() as u32).max(LEAF_LEVEL);
+        let grid = level_holding(rect);
         let snap = |at: &Int, origin: &Int| origin + (((at - origin) >> grid) << grid);
         let (x, y) = self.origin();
         (snap(rect.x(), x), snap(rect.y(), y), grid + 1)
@@ -164,6 +169,11 @@ impl Cells {
         builder.outcome()?;
         Ok(Self::new(builder.finish(level, root), x.clone(), y.clone()))
     }
+}
+
+/// The level of the least square that is wider and higher than `rect`.
+fn level_holding(rect: &Rect) -> u32 {
+    (rect.width().max(rect.height()).bits() as u32).max(LEAF_LEVEL)
 }
 
 impl PartialEq for Cells {

@@ -100,6 +100,10 @@ impl Cells {
         Self { measured: Arc::clone(&self.measured), x: &self.x + dx, y: &self.y + dy, planes }
     }
 
+    pub(crate) fn moved(&self, (dx, dy): (i64, i64)) -> Self {
+        self.translated(&dx.into(), &dy.into())
+    }
+
     /// Every non-empty leaf with its top left cell, in no promised order and in little memory.
     pub(crate) fn leaves(&self) -> impl Iterator<Item = (Int, Int, &Leaf)> {
         let (corner, past) = ([self.x.clone(), self.y.clone()], |at: &Int, by| at + Int::pow2(by));

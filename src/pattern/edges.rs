@@ -7,7 +7,7 @@ use super::cells::Cells;
 use super::placement::board_along;
 use super::quota::Quota;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, around};
 use crate::int::Int;
 use crate::rule::{Axis, Board, Point, Topology};
 
@@ -29,9 +29,7 @@ impl Cells {
         let Some(bounds) = self.bounds() else { return Ok(Self::default()) };
         let seen = board_along(board, &bounds).grown(margin, margin);
         ways_round(board).into_iter().try_fold(self.clone(), |cells, (_, (dx, dy))| {
-            let copy = |way: i64| {
-                cells.translated(&(dx * way).into(), &(dy * way).into()).try_cropped(&seen, quota)
-            };
+            let copy = |way: i64| cells.moved((dx * way, dy * way)).try_cropped(&seen, quota);
             Self::union_of(&mut [0, -1, 1].into_iter().map(copy), quota)
         })
     }
@@ -43,11 +41,7 @@ fn seen_beyond_edges(cells: &Cells, board: Board, quota: &Quota) -> Result<Cells
     const BYTES_PER_CELL: usize = 64;
     let whole = board_along(board, &Rect::new(0, 0, 0, 0));
     let inner = whole.grown(&Int::from(-1), &Int::from(-1));
-    let outside_of = |(x, y): Point| {
-        (0..9)
-            .map(move |at| (x + at % 3 - 1, y + at / 3 - 1))
-            .filter(|&(x, y)| !whole.contains(x, y))
-    };
+    let outside_of = |cell| around(cell, 1).filter(|&(x, y)| !whole.contains(x, y));
     let mut ring = FxHashSet::default();
     for cell in cells.erased(&inner, quota)?.iter().filter_map(|(x, y)| x.to_i64().zip(y.to_i64()))
     {

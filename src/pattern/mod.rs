@@ -31,7 +31,8 @@ pub(crate) use quota::{Quota, unlimited};
 pub(crate) use state_tree::StateTree;
 pub(crate) use states::{StateCanvas, StateLeaf, leaf_states, require_state};
 pub(crate) use tree::{
-    EMPTY, Interner, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree, list_nodes, transposed,
+    EMPTY, Interner, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree, list_nodes, rows_of,
+    transposed,
 };
 
 use crate::error::printable;

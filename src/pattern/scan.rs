@@ -25,7 +25,7 @@ use rustc_hash::FxBuildHasher;
 use super::builder::{Offset, TreeBuilder};
 use super::cells::{Cells, leaf_cells};
 use super::quota::Quota;
-use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree};
+use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree, rows_of};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::int::Int;
@@ -51,8 +51,8 @@ impl Cells {
     /// Every (dx, dy) by which `alive` can be moved so that these cells agree with it throughout
     /// `fixed`, which moves with it. `alive` is not empty, and is part of `fixed`. States must agree too.
     pub(crate) fn occurrences(&self, alive: &Self, fixed: &Self, quota: &Quota) -> Result<Self> {
-        let source =
-            self.try_reframed(self.origin().0, self.origin().1, self.tree().level(), quota)?;
+        let (x, y) = self.origin();
+        let source = self.try_reframed(x, y, self.tree().level(), quota)?;
         let mut found = source.occupied().agreeing(&alive.occupied(), fixed, None, quota)?;
         for bit in 0..source.planes().len().max(alive.planes().len()) {
             let (source, alive) = (source.plane(bit), alive.plane(bit));
@@ -109,24 +109,21 @@ impl Cells {
 
     /// The index of each different 3x3 block of these cells that has one of `centres` in its middle.
     pub(crate) fn blocks_around(&self, centres: &Self, quota: &Quota) -> Result<Vec<usize>> {
-        let corners = centres.translated(&(-1).into(), &(-1).into());
+        let corners = centres.moved((-1, -1));
         let Some(bounds) = corners.bounds() else { return Ok(Vec::new()) };
         let (x, y, level) = self.frame_around(&bounds);
         let is_seen = [const { AtomicBool::new(false) }; 512];
-        self.scanned(
-            Some(&corners.try_reframed(&x, &y, level, quota)?),
-            quota,
-            &|block, corners| {
-                for (x, y) in leaf_cells(corners) {
-                    // An index has the leftmost cell of a row in the highest bit.
-                    let three = |row: &u32| ((row >> x).reverse_bits() >> (u32::BITS - 3)) as usize;
-                    let index =
-                        block[y as usize..][..3].iter().fold(0, |top, row| top << 3 | three(row));
-                    is_seen[index].store(true, Ordering::Relaxed);
-                }
-                Leaf::default()
-            },
-        )?;
+        let note = |block: &Block, corners: &Leaf| {
+            for (x, y) in leaf_cells(corners) {
+                // An index has the leftmost cell of a row in the highest bit.
+                let three = |row: &u32| ((row >> x).reverse_bits() >> (u32::BITS - 3)) as usize;
+                let index =
+                    block[y as usize..][..3].iter().fold(0, |top, row| top << 3 | three(row));
+                is_seen[index].store(true, Ordering::Relaxed);
+            }
+            Leaf::default()
+        };
+        self.scanned(Some(&corners.try_reframed(&x, &y, level, quota)?), quota, &note)?;
         Ok((0..is_seen.len()).filter(|&index| is_seen[index].load(Ordering::Relaxed)).collect())
     }
 
@@ -158,12 +155,10 @@ impl Cells {
 fn pieces(alive: &Cells, fixed: &Cells, quota: &Quota) -> Result<Vec<Piece>> {
     let Some(bounds) = fixed.bounds() else { return Ok(Vec::new()) };
     // Cut from the corner of its box, a small shape is a single piece.
-    let level = (bounds.width().max(bounds.height()).bits() as u32).max(LEAF_LEVEL);
-    let alive = alive.try_reframed(bounds.x(), bounds.y(), level, quota)?;
-    let fixed = fixed.try_reframed(bounds.x(), bounds.y(), level, quota)?;
+    let (alive, fixed) = (alive.framed_from(&bounds, quota)?, fixed.framed_from(&bounds, quota)?);
     let count = usize::try_from(fixed.tree().occupied_squares(LEAF_LEVEL)).unwrap_or(usize::MAX);
     // A piece's two coordinates have digits on the heap, and the list may be half empty.
-    let piece_bytes = 2 * size_of::<Piece>() + level as usize / 4;
+    let piece_bytes = 2 * size_of::<Piece>() + fixed.tree().level() as usize / 4;
     quota.check(count.saturating_mul(piece_bytes))?;
     let piece = |(x, y, fixed): (Int, Int, &Leaf)| {
         let alive = *alive.leaf_at(&x, &y);
@@ -224,11 +219,7 @@ impl Scan<'_> {
             return EMPTY;
         }
         if level == LEAF_LEVEL {
-            let leaves = block.map(|leaf| &self.source.leaves()[leaf as usize]);
-            let rows = std::array::from_fn(|y| {
-                let (west, row) = (y / LEAF_SIDE * 2, y % LEAF_SIDE);
-                u32::from(leaves[west][row]) | u32::from(leaves[west + 1][row]) << LEAF_SIDE
-            });
+            let rows = rows_of(block.map(|leaf| &self.source.leaves()[leaf as usize]));
             let mask = self.mask.zip(mask).map(|(tree, mask)| &tree.leaves()[mask as usize]);
             let mask = mask.unwrap_or(&[u16::MAX; LEAF_SIDE]);
             let leaf = (self.leaf)(&rows, mask);

@@ -137,11 +137,8 @@ impl Tree {
                 let half = |at: &C, second| if second { past(at, level - 1) } else { at.clone() };
                 for (at, child) in self.children(level, node).into_iter().enumerate().rev() {
                     if child != EMPTY {
-                        pending.push((
-                            level - 1,
-                            child,
-                            [half(&x, at % 2 == 1), half(&y, at >= 2)],
-                        ));
+                        let corner = [half(&x, at % 2 == 1), half(&y, at >= 2)];
+                        pending.push((level - 1, child, corner));
                     }
                 }
             }
@@ -227,6 +224,15 @@ pub(crate) fn list_nodes<N: Copy + Default + Eq + Hash>(
     }
     levels.reverse();
     (nodes, levels)
+}
+
+/// The rows of a 2x2 block of leaves, which are in reading order.
+#[inline]
+pub(crate) fn rows_of(leaves: [&Leaf; 4]) -> [u32; 2 * LEAF_SIDE] {
+    std::array::from_fn(|y| {
+        let (west, row) = (y / LEAF_SIDE * 2, y % LEAF_SIDE);
+        u32::from(leaves[west][row]) | u32::from(leaves[west + 1][row]) << LEAF_SIDE
+    })
 }
 
 /// Exchanges rows and columns, by swapping the NE and SW quarters of ever smaller squares.

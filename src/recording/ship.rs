@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::analysis::{Analysis, AnalysisReport, PatternKind};
+use crate::analysis::{Analysis, AnalysisReport};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -114,12 +114,8 @@ pub(crate) fn track_of(ship: &Pattern, options: &Options) -> Result<Result<Track
     // A ship that will hit an edge is still a ship until then.
     let free = Pattern { rule: ship.rule.clone().with_board(Board::INFINITE), ..ship.clone() };
     let report = Analysis::new().options(options.clone().engine(Engine::Auto)).run(&free)?;
-    let moves = matches!(report.kind(), PatternKind::Spaceship | PatternKind::Puffer);
-    Ok(match (ship.bounds(), report.period(), report.displacement()) {
-        (Some(bounds), Some(period), Some((dx, dy))) if moves => {
-            let velocity = [(dx, period.clone()), (dy, period)];
-            Ok(Track::new(ship.generation.clone(), bounds, velocity, torus))
-        }
-        _ => Err(report),
-    })
+    let motion = report.motion().filter(|motion| !motion.is_stationary());
+    let Some((bounds, motion)) = ship.bounds().zip(motion) else { return Ok(Err(report)) };
+    let velocity = <[i64; 2]>::from(motion.shift).map(|by| (by.into(), motion.period.into()));
+    Ok(Ok(Track::new(ship.generation.clone(), bounds, velocity, torus)))
 }

@@ -64,12 +64,12 @@ fn guess(subject: &Subject, cells: &Cells, budget: &Budget) -> Result<(Vec<Fleet
             continue;
         };
         // The differences are smeared over 8x8 cells, to cover all of an object that has some.
-        let mut changed = later.combined(Operation::Mismatch, &moved(cells, motion.shift));
+        let mut changed = later.combined(Operation::Mismatch, &cells.moved(motion.shift));
         for by in [(1, 0), (2, 0), (4, 0), (0, 1), (0, 2), (0, 4)] {
             budget.check(changed.tree().node_count().saturating_mul(BYTES_PER_NODE / 4), WORK)?;
-            changed = changed.combined(Operation::Union, &moved(&changed, by));
+            changed = changed.combined(Operation::Union, &changed.moved(by));
         }
-        let changed = moved(&changed, (-4 - motion.shift.0, -4 - motion.shift.1));
+        let changed = changed.moved((-4 - motion.shift.0, -4 - motion.shift.1));
         let others = rest.combined(Operation::Intersection, &changed);
         let cells = rest.combined(Operation::Mismatch, &others);
         fleets.extend((!cells.is_empty()).then_some(Fleet { cells, motion, front }));
@@ -120,13 +120,9 @@ fn first_in_doubt(
 fn phases(subject: &Subject, fleet: &Fleet) -> Result<Option<Vec<Cells>>> {
     let mut run = subject.snapshot(fleet.cells.clone(), 0).run()?;
     let phases = (0..PERIOD).map(|age| run.cells_at(age)).collect::<Result<_>>()?;
-    Ok((run.cells_at(PERIOD)? == moved(&fleet.cells, fleet.motion.shift)).then_some(phases))
+    Ok((run.cells_at(PERIOD)? == fleet.cells.moved(fleet.motion.shift)).then_some(phases))
 }
 
 fn shallowest(cells: &Cells, direction: Direction) -> Int {
     -&deepest(cells, direction.opposite())
-}
-
-fn moved(cells: &Cells, (dx, dy): (i64, i64)) -> Cells {
-    cells.translated(&dx.into(), &dy.into())
 }

@@ -36,10 +36,10 @@ pub(super) fn escaping(subject: &Subject, budget: &Budget) -> Result<Vec<Cell>> 
     let survey = Survey::take(subject, &points, 0, span)?;
 
     let mut ships = ships_with_a_clear_course(&survey);
-    follow(subject, &survey, &mut ships, budget)?;
+    follow(&survey, &mut ships, budget)?;
     ships.retain(|ship| ship.alone_since <= survey.generation);
     if !survey.is_settled {
-        keep_those_ahead(subject, &survey, &mut ships);
+        keep_those_ahead(&survey, &mut ships);
     }
     let from_the_start = ships.iter().filter(|ship| ship.alone_since == 0);
     Ok(from_the_start.flat_map(|ship| ship.object.at(0)).collect())
@@ -70,23 +70,18 @@ fn ships_with_a_clear_course<'a>(survey: &'a Survey) -> Vec<Leaving<'a>> {
 }
 
 /// Runs the pattern through the generations of the survey, and notes since when each ship is alone.
-fn follow(
-    subject: &Subject,
-    survey: &Survey,
-    ships: &mut [Leaving],
-    budget: &Budget,
-) -> Result<()> {
+fn follow(survey: &Survey, ships: &mut [Leaving], budget: &Budget) -> Result<()> {
     if ships.is_empty() {
         return Ok(());
     }
-    let mut run = subject.run()?;
+    let mut run = survey.subject.run()?;
     for generation in 0..=survey.generation + survey.span {
         let cells = run.cells_at(generation)?;
         budget.check(cells.population().saturating_u64() as usize * size_of::<Cell>(), WORK)?;
         let all = listed(&cells).unwrap_or_default();
         for ship in &mut *ships {
             let own: Vec<_> = ship.object.at(generation).collect();
-            if !is_alone(&own, &all, subject.rule()) {
+            if !is_alone(&own, &all, survey.subject.rule()) {
                 ship.alone_since = generation + 1;
             }
         }
@@ -121,11 +116,11 @@ struct PushedFront {
 }
 
 /// Keeps the largest set of ships that are each ahead of a front drawn around all other cells.
-fn keep_those_ahead(subject: &Subject, survey: &Survey, ships: &mut Vec<Leaving>) {
+fn keep_those_ahead(survey: &Survey, ships: &mut Vec<Leaving>) {
     let now = survey.generation;
     let mut fronts_left = vec![0; ships.len()];
     let mut fronts = Vec::new();
-    for front in Front::all(subject, now) {
+    for front in Front::all(survey.subject, now) {
         let mut ahead = Vec::new();
         for (index, Leaving { object, .. }) in ships.iter().enumerate() {
             if front.is_matched_by(object.motion) {
