@@ -188,11 +188,8 @@ impl Document {
         let point = from.pop().expect("it was there a moment ago");
         (self.selection, self.is_in_run) = (point.selection, false);
         self.start_from(point.last_edit, point.is_unsaved);
-        Ok(if let Kept::Whole(pattern) = point.kept {
-            Some((pattern, point.is_opening))
-        } else {
-            None
-        })
+        let Kept::Whole(pattern) = point.kept else { return Ok(None) };
+        Ok(Some((pattern, point.is_opening)))
     }
 
     /// Keeps what is needed to come back to this generation.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::floating::Blend;
 use super::playback::Playback;
-use super::view::{ScreenRaster, Tracking, grown};
+use super::view::{ScreenRaster, Tracking};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -107,7 +107,8 @@ impl Layer {
     ) -> Result<Option<Self>> {
         let ScreenRaster { area, level, .. } = raster;
         // A cell may be drawn in a dot next to its own.
-        let reach = bounds.map(|bounds| grown(bounds, &(Int::pow2(*level) - 1)));
+        let margin = Int::pow2(*level) - 1;
+        let reach = bounds.map(|bounds| bounds.grown(&margin, &margin));
         let Some(seen) = reach.and_then(|reach| reach.intersection(area)) else { return Ok(None) };
         let dot = |cells: Int| (cells >> *level).saturating_u64() as u32;
         let corner = [dot(seen.x() - area.x()), dot(seen.y() - area.y())];

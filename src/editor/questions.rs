@@ -7,12 +7,10 @@ use std::time::Duration;
 use super::reply::Reply;
 use crate::analysis::Analysis;
 use crate::edit::{Edit, Search};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Rect;
 use crate::host::Instant;
 use crate::pattern::Pattern;
-use crate::picture::Track;
-use crate::recording::track_of;
 use crate::universe::Options;
 
 /// As long as a person will wait for an answer.
@@ -42,10 +40,4 @@ pub(super) fn find(needle: &Pattern, board: &Pattern, options: &Options) -> Resu
         places.extend(turned.map(|it| Rect::new(found.x(), found.y(), it.width(), it.height())));
     }
     Ok(Reply { text: matches.count().to_string(), places, ..Reply::default() })
-}
-
-/// How a spaceship moves. It is an error if `ship` is something else.
-pub(super) fn track(ship: &Pattern, options: &Options) -> Result<Track> {
-    track_of(ship, options)?
-        .map_err(|report| Error::invalid(format!("select one whole spaceship to follow. {report}")))
 }

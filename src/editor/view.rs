@@ -113,7 +113,8 @@ impl View {
     /// Whether `rect` is in view, clear of the dots that the screen's edges cut.
     pub(super) fn shows(&self, rect: &Rect) -> bool {
         let ScreenRaster { area, level, .. } = self.raster();
-        area.encloses(&grown(rect, &Int::pow2(level)))
+        let dot = Int::pow2(level);
+        area.encloses(&rect.grown(&dot, &dot))
     }
 
     /// Moves right and down by so many pixels.
@@ -163,10 +164,4 @@ impl View {
     pub(super) fn central_cell(&self) -> [Int; 2] {
         self.centre.each_ref().map(|at| at >> PLACES)
     }
-}
-
-/// `rect` with a margin all round.
-pub(super) fn grown(rect: &Rect, margin: &Int) -> Rect {
-    let (right, bottom) = (rect.right() + margin, rect.bottom() + margin);
-    Rect::from_edges(&(rect.x() - margin), &(rect.y() - margin), &right, &bottom)
 }

@@ -158,24 +158,16 @@ impl Words {
     }
 }
 
-fn message(line: &dyn Serialize, bytes: &[u8]) -> Vec<u8> {
-    [json::to_string(line).as_bytes(), b"\n", bytes].concat()
+/// A JSON object with these `fields`, and then the `bytes`.
+fn message(fields: &[(&str, &dyn Serialize)], bytes: &[u8]) -> Vec<u8> {
+    let fields = fields.iter().map(|(key, value)| format!("\"{key}\":{}", json::to_string(value)));
+    let line = format!("{{{}}}\n", fields.collect::<Vec<_>>().join(","));
+    [line.as_bytes(), bytes].concat()
 }
 
 /// x, y, width and height.
 fn numbers(rect: &Rect) -> Vec<String> {
     [rect.x(), rect.y(), rect.width(), rect.height()].map(Int::to_string).into()
-}
-
-#[derive(Serialize)]
-struct ReplyLine {
-    number: u64,
-    error: Option<String>,
-    text: String,
-    warnings: Vec<String>,
-    places: Vec<Vec<String>>,
-    /// Whether the file has the marks of a History rule, which were not kept.
-    has_marks: bool,
 }
 
 /// The message that answers the command of this `number`.
@@ -185,45 +177,17 @@ pub fn reply(number: u64, reply: Result<Reply>) -> Vec<u8> {
         _ => error.to_string(),
     });
     let Reply { text, warnings, places, file } = reply.unwrap_or_default();
+    // Whether the file has the marks of a History rule, which were not kept.
     let has_marks = warnings.iter().any(|it| Setting::suggested_by(it) == Some(Setting::Marks));
-    let places = places.iter().map(numbers).collect();
-    message(&ReplyLine { number, error, text, warnings, places, has_marks }, &file)
-}
-
-/// Its fields are those of [`Frame`], or else are described in `web/src/connection.js`.
-#[derive(Serialize)]
-struct FrameLine {
-    handled: u64,
-    revision: u64,
-    problem: Option<String>,
-    name: Option<String>,
-    rule: String,
-    generation: String,
-    first_generation: String,
-    population: String,
-    bounds: Option<Vec<String>>,
-    is_playing: bool,
-    is_busy: bool,
-    accelerates: bool,
-    speed: f64,
-    area: Vec<String>,
-    board: Option<Vec<String>>,
-    level: u32,
-    dot: f64,
-    offset: Vec<f64>,
-    zoom: f64,
-    closest_zoom: f64,
-    tracking: &'static str,
-    colours: Vec<u8>,
-    states: Vec<u8>,
-    cells: Option<LayerLine>,
-    selection: Option<Vec<String>>,
-    is_floating: bool,
-    preview: Option<LayerLine>,
-    blend: &'static str,
-    cleared: Vec<Vec<String>>,
-    can_undo: bool,
-    can_redo: bool,
+    let fields: &[(&str, &dyn Serialize)] = &[
+        ("number", &number),
+        ("error", &error),
+        ("text", &text),
+        ("warnings", &warnings),
+        ("places", &places.iter().map(numbers).collect::<Vec<_>>()),
+        ("has_marks", &has_marks),
+    ];
+    message(fields, &file)
 }
 
 #[derive(Serialize)]
@@ -250,7 +214,8 @@ fn add_blocks(shades: &[u8], blocks: &mut Vec<u8>) {
     }
 }
 
-/// The message that carries a frame.
+/// The message that carries a frame. Its fields are those of [`Frame`], or else are described in
+/// `web/src/connection.js`.
 pub fn frame(frame: &Frame) -> Vec<u8> {
     let Frame { about, playback, raster, .. } = frame;
     let (palette, mut blocks) = (Palette::new(frame.theme, &about.rule), Vec::new());
@@ -261,46 +226,49 @@ pub fn frame(frame: &Frame) -> Vec<u8> {
         LayerLine { column: *column, row: *row, columns, rows, bytes: blocks.len() - start }
     };
     let live_states = (1..=u8::MAX).take(about.rule.state_count() - 1);
-    let line = FrameLine {
-        handled: frame.handled,
-        revision: frame.revision,
-        problem: frame.problem.clone(),
-        name: about.name.clone(),
-        rule: about.rule.to_string(),
-        generation: frame.generation.to_string(),
-        first_generation: frame.first_generation.to_string(),
-        population: frame.population.to_string(),
-        bounds: frame.bounds.as_ref().map(numbers),
-        is_playing: playback.is_playing,
-        is_busy: !playback.is_playing && playback.target.is_some(),
-        accelerates: playback.accelerates,
-        speed: playback.speed().0,
-        area: numbers(&raster.area),
-        board: frame.board_in_view().as_ref().map(numbers),
-        level: raster.level,
-        dot: raster.dot,
-        offset: raster.offset.into(),
-        zoom: frame.zoom,
-        closest_zoom: frame.closest_zoom,
-        tracking: match frame.tracking {
-            Tracking::Free => "free",
-            Tracking::Fit => "fit",
-            Tracking::Pattern | Tracking::Ship(_) => "follow",
-        },
-        colours: palette.bytes(),
-        states: [0].into_iter().chain(live_states.map(|state| palette.of_state(state))).collect(),
-        cells: frame.cells.as_ref().map(&mut add_layer),
-        selection: frame.selection.as_ref().map(numbers),
-        is_floating: frame.is_floating,
-        preview: frame.preview.as_ref().map(&mut add_layer),
-        blend: match frame.blend {
-            Blend::Add => "add",
-            Blend::Replace => "replace",
-            Blend::Xor => "xor",
-        },
-        cleared: frame.cleared.iter().map(numbers).collect(),
-        can_undo: frame.can_undo,
-        can_redo: frame.can_redo,
+    let states = [0].into_iter().chain(live_states.map(|state| palette.of_state(state)));
+    let tracking = match frame.tracking {
+        Tracking::Free => "free",
+        Tracking::Fit => "fit",
+        Tracking::Pattern | Tracking::Ship(_) => "follow",
     };
-    message(&line, &blocks)
+    let blend = match frame.blend {
+        Blend::Add => "add",
+        Blend::Replace => "replace",
+        Blend::Xor => "xor",
+    };
+    let fields: &[(&str, &dyn Serialize)] = &[
+        ("handled", &frame.handled),
+        ("revision", &frame.revision),
+        ("problem", &frame.problem),
+        ("name", &about.name),
+        ("rule", &about.rule.to_string()),
+        ("generation", &frame.generation.to_string()),
+        ("first_generation", &frame.first_generation.to_string()),
+        ("population", &frame.population.to_string()),
+        ("bounds", &frame.bounds.as_ref().map(numbers)),
+        ("is_playing", &playback.is_playing),
+        ("is_busy", &(!playback.is_playing && playback.target.is_some())),
+        ("accelerates", &playback.accelerates),
+        ("speed", &playback.speed().0),
+        ("area", &numbers(&raster.area)),
+        ("board", &frame.board_in_view().as_ref().map(numbers)),
+        ("level", &raster.level),
+        ("dot", &raster.dot),
+        ("offset", &raster.offset),
+        ("zoom", &frame.zoom),
+        ("closest_zoom", &frame.closest_zoom),
+        ("tracking", &tracking),
+        ("colours", &palette.bytes()),
+        ("states", &states.collect::<Vec<_>>()),
+        ("cells", &frame.cells.as_ref().map(&mut add_layer)),
+        ("selection", &frame.selection.as_ref().map(numbers)),
+        ("is_floating", &frame.is_floating),
+        ("preview", &frame.preview.as_ref().map(&mut add_layer)),
+        ("blend", &blend),
+        ("cleared", &frame.cleared.iter().map(numbers).collect::<Vec<_>>()),
+        ("can_undo", &frame.can_undo),
+        ("can_redo", &frame.can_redo),
+    ];
+    message(fields, &blocks)
 }

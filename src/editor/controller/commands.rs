@@ -13,14 +13,14 @@ use crate::editor::questions;
 use crate::editor::reply::{Outcome, Reply};
 use crate::editor::view::Tracking;
 use crate::editor::web_page::lossless_format;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::geometry::Rect;
 use crate::host::Instant;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::picture::{Camera, Picture};
-use crate::recording::object_near;
+use crate::recording::{object_near, track_of};
 use crate::rule::RuleFile;
 use crate::universe::Options;
 
@@ -67,7 +67,11 @@ impl Editor {
                 self.tracking = tracking;
             }
             Command::FollowShip => {
-                let ship = questions::track(&self.selected()?.pattern, &self.brief_options())?;
+                let ship = track_of(&self.selected()?.pattern, &self.brief_options())?.map_err(
+                    |report| {
+                        Error::invalid(format!("select one whole spaceship to follow. {report}"))
+                    },
+                )?;
                 (self.tracking, self.document.selection) = (Tracking::Ship(Box::new(ship)), None);
             }
 

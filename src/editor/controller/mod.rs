@@ -123,13 +123,11 @@ impl Editor {
         if document.is_unsaved {
             unsaved.push((self.snapshot()?, "the edited board"));
             let has_run = document.first_generation() != document.universe.generation();
-            unsaved.extend(
-                document.last_edit().filter(|_| has_run).map(|it| (it.clone(), "its last edit")),
-            );
+            let last_edit = document.last_edit().filter(|_| has_run).cloned();
+            unsaved.extend(last_edit.zip(Some("its last edit")));
         }
-        unsaved.extend(
-            document.set_aside().map(|it| (it.clone(), "the board before the last opening")),
-        );
+        let set_aside = document.set_aside().cloned();
+        unsaved.extend(set_aside.zip(Some("the board before the last opening")));
         Ok(unsaved)
     }
 
@@ -257,10 +255,8 @@ impl Editor {
     }
 
     fn job_options(&self) -> Options {
-        let options = self.document.options.clone();
-        self.time_for_jobs
-            .iter()
-            .fold(options, |options, &time| options.deadline(Instant::now() + time))
+        let deadline = self.time_for_jobs.map(|time| Instant::now() + time);
+        deadline.into_iter().fold(self.document.options.clone(), Options::deadline)
     }
 
     fn brief_options(&self) -> Options {
