@@ -44,7 +44,7 @@ impl Density {
         let raster = Self::raster(area, columns, rows, false)?;
         let Pattern { cells, rule, .. } = pattern;
         let states = if cells.has_states() { states_on(&raster, cells, rule) } else { Vec::new() };
-        Ok(Self { states, ..Self::on(raster, cells) })
+        Ok(Self { dots: raster.shares(cells), raster, states })
     }
 
     /// As [`Self::new`], with dots whose side is a power of two, and which `draw` fills.
@@ -81,16 +81,6 @@ impl Density {
     }
 
     pub(super) const MOST_DOTS: u64 = 1 << 26;
-
-    pub(super) fn on(raster: Raster, cells: &Cells) -> Self {
-        let mut dots = vec![0.0; raster.columns * raster.rows];
-        raster.sample(cells, |dot, share| dots[dot] += share);
-        Self { raster, dots, states: Vec::new() }
-    }
-
-    pub(super) fn dots(&self) -> &[f32] {
-        &self.dots
-    }
 
     /// The shade of each dot, in reading order: that of its state, or else of its density.
     pub(crate) fn shades(&self, palette: &Palette) -> Vec<Shade> {
@@ -168,10 +158,9 @@ pub(super) fn states_on(raster: &Raster, cells: &Cells, rule: &Rule) -> Vec<u8> 
     }
     // On one grid, the cells of every plane are counted in the same dots.
     let cells = cells.aligned();
-    let all = Density::on(raster.clone(), &cells).dots;
+    let all = raster.shares(&cells);
     for (bit, plane) in cells.planes().iter().enumerate() {
-        let shares = Density::on(raster.clone(), plane).dots;
-        for ((state, share), all) in states.iter_mut().zip(shares).zip(&all) {
+        for ((state, share), all) in states.iter_mut().zip(raster.shares(plane)).zip(&all) {
             *state |= u8::from(2.0 * share > *all) << bit;
         }
     }

@@ -34,22 +34,17 @@ impl Palette {
             }
             return Self { colours, states: Vec::new() };
         }
-        let first = colours.len();
-        let shade = |state: usize| {
+        let (first, mut states) = (colours.len(), vec![DEAD; rule.state_count() - 1]);
+        // Coarse steps go first, so that any states left without a shade have a close neighbour.
+        for state in (1..=states.len()).step_by(2).chain((2..=states.len()).step_by(2)) {
             let colour = Colour(theme.state_colour(rule, state as u8));
             if colours.len() < MOST_SHADES && !colours[first..].contains(&colour) {
                 colours.push(colour);
             }
             let nearest = (first..colours.len()).min_by_key(|&at| colours[at].distance(colour));
-            nearest.unwrap_or(first) as Shade
-        };
-        // Coarse steps go first, so that any states left without a shade have a close neighbour.
-        let mut order: Vec<usize> = (1..rule.state_count()).collect();
-        order.sort_by_key(|state| (state - 1) % 2);
-        let mut shades: Vec<_> =
-            order.iter().copied().zip(order.iter().copied().map(shade)).collect();
-        shades.sort_unstable();
-        Self { states: shades.into_iter().map(|(_, shade)| shade).collect(), colours }
+            states[state - 1] = nearest.unwrap_or(first) as Shade;
+        }
+        Self { colours, states }
     }
 
     /// The number of shades, which is also the first index that is none.
@@ -90,19 +85,13 @@ impl Theme {
     /// ```
     pub fn state_colour(self, rule: &Rule, state: u8) -> [u8; 3] {
         let (dead, alive) = (self.colour(DEAD), self.colour(ALIVE));
-        let own = rule.colour(state).map(Colour);
-        let colour = match (state, own) {
-            (0, _) => self.board_of(rule).unwrap_or(dead),
-            (_, Some(own)) if self.board_of(rule).is_some() => own,
-            (_, Some(own)) if own.distance(dead) < LEAST_CONTRAST => own.blended(alive, 0.5),
-            (_, Some(own)) => own,
-            (1, None)
-                if self
-                    .board_of(rule)
-                    .is_some_and(|board| board.distance(alive) < 2 * LEAST_CONTRAST) =>
-            {
-                dead
-            }
+        let board = self.board_of(rule);
+        let hides_alive = |board: Colour| board.distance(alive) < 2 * LEAST_CONTRAST;
+        let colour = match (state, rule.colour(state).map(Colour)) {
+            (0, _) => board.unwrap_or(dead),
+            (_, Some(own)) if board.is_some() || own.distance(dead) >= LEAST_CONTRAST => own,
+            (_, Some(own)) => own.blended(alive, 0.5),
+            (1, None) if board.is_some_and(hides_alive) => dead,
             (1, None) => alive,
             (_, None) => self.default_colour(rule, state),
         };

@@ -7,7 +7,7 @@ use png::{ColorType, Compression, Encoder, EncodingError, Filter};
 use super::palette::Palette;
 use super::scene::Scene;
 
-pub(super) fn write(scene: &Scene, palette: &Palette, out: impl Write) -> io::Result<()> {
+pub(super) fn write(scene: &Scene, palette: &Palette, out: &mut dyn Write) -> io::Result<()> {
     let [width, height] = scene.layout.size.map(|side| side as u32);
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Indexed);

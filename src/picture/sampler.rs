@@ -52,6 +52,13 @@ impl Raster {
         Self { x: area.x().clone(), y: area.y().clone(), scale, columns, rows }
     }
 
+    /// The share of each dot that is alive, in reading order.
+    pub(super) fn shares(&self, cells: &Cells) -> Vec<f32> {
+        let mut dots = vec![0.0; self.columns * self.rows];
+        self.sample(cells, |dot, share| dots[dot] += share);
+        dots
+    }
+
     /// Calls `add` with the index of a dot, in reading order, and a share of it that is alive. The
     /// shares of a dot add up to its density.
     pub(super) fn sample(&self, cells: &Cells, add: impl FnMut(usize, f32)) {
@@ -72,7 +79,7 @@ impl Raster {
             counts: [self.columns as i64, self.rows as i64],
             last_level: last_level.unwrap_or(LEAF_LEVEL),
             summaries: last_level.map(|last| summarise(tree, last, unit_level)),
-            blur: [(cells.origin().0, &self.x), (cells.origin().1, &self.y)]
+            blur: [(x, &self.x), (y, &self.y)]
                 .map(|(origin, at)| i64::from(!(origin - at).low_bits(unit_level).is_zero())),
             add,
         };

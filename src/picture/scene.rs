@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::density::{Density, states_on};
+use super::density::states_on;
 use super::layout::Layout;
 use super::palette::Palette;
 use super::sampler::Raster;
@@ -39,7 +39,7 @@ impl Scene {
         let cells = crop.map_or_else(|| pattern.cells.clone(), |crop| pattern.cells.cropped(crop));
         let raster = layout.raster();
         let (columns, visible) = (raster.columns, layout.visible(pattern.rule.board()));
-        let mut dots = shade_dots(raster.clone(), &cells);
+        let mut dots = shade_dots(&raster, &cells);
         if palette.has_states() {
             let states = states_on(&raster, &cells, &pattern.rule);
             for (shade, state) in dots.iter_mut().zip(states).filter(|&(_, state)| state != 0) {
@@ -103,20 +103,19 @@ impl Scene {
     }
 }
 
-fn shade_dots(raster: Raster, cells: &Cells) -> Vec<Shade> {
+fn shade_dots(raster: &Raster, cells: &Cells) -> Vec<Shade> {
     let mut dots = vec![DEAD; raster.columns * raster.rows];
     if raster.scale == 1 {
         raster.sample(cells, |dot, _| dots[dot] = ALIVE);
         return dots;
     }
-    let (columns, has_specks) = (raster.columns, raster.scale >= SPECKS_FROM);
-    let density = Density::on(raster, cells);
-    let peak = density.dots().iter().copied().fold(0.0, f32::max);
-    for (shade, &share) in dots.iter_mut().zip(density.dots()).filter(|(_, share)| **share > 0.0) {
+    let shares = raster.shares(cells);
+    let peak = shares.iter().copied().fold(0.0, f32::max);
+    for (shade, &share) in dots.iter_mut().zip(&shares).filter(|(_, share)| **share > 0.0) {
         *shade = shade_of_density(share / peak);
     }
-    if has_specks {
-        highlight_specks(&mut dots, columns);
+    if raster.scale >= SPECKS_FROM {
+        highlight_specks(&mut dots, raster.columns);
     }
     dots
 }

@@ -15,11 +15,8 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 /// Opens the document.
-pub(super) fn begin(
-    out: &mut impl Write,
-    [width, height]: [usize; 2],
-    title: Option<&str>,
-) -> io::Result<()> {
+pub(super) fn begin(out: &mut dyn Write, size: [usize; 2], title: Option<&str>) -> io::Result<()> {
+    let [width, height] = size;
     let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
     writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size}>"#)?;
     title.map_or(Ok(()), |title| writeln!(out, "<title>{}</title>", escaped(title)))
@@ -29,41 +26,42 @@ pub(super) fn write(
     scene: &Scene,
     pattern: &Pattern,
     palette: &Palette,
-    mut out: impl Write,
+    out: &mut dyn Write,
 ) -> io::Result<()> {
     let (layout, [xs, ys]) = (&scene.layout, &scene.visible);
-    begin(&mut out, layout.size, pattern.name())?;
+    begin(out, layout.size, pattern.name())?;
     if !pattern.comments().is_empty() {
         let lines: Vec<_> = pattern.comments().iter().map(|line| escaped(line)).collect();
         writeln!(out, "<desc>{}</desc>", lines.join("\n"))?;
     }
     writeln!(out, r#"<g shape-rendering="crispEdges">"#)?;
     let path = |shade: Shade, attributes: &str| {
-        Path::new(format!(r#"{attributes} fill="{}""#, palette.colour(shade)))
+        let attributes = format!(r#"{attributes} fill="{}""#, palette.colour(shade));
+        Path { attributes, data: String::new() }
     };
     if [xs, ys] != [&(0..layout.size[0]), &(0..layout.size[1])] {
         let mut outside = path(OUTSIDE, r#"class="outside""#);
-        outside.add(&mut out, [0, 0], layout.size)?;
-        outside.flush(&mut out)?;
+        outside.add(out, [0, 0], layout.size)?;
+        outside.flush(out)?;
     }
     let mut board = path(DEAD, r#"class="board""#);
-    board.add(&mut out, [xs.start, ys.start], [xs.len(), ys.len()])?;
-    board.flush(&mut out)?;
+    board.add(out, [xs.start, ys.start], [xs.len(), ys.len()])?;
+    board.flush(out)?;
 
     let ([left, top], dot) = (layout.overhang().map(|pixels| -(pixels as i64)), layout.dot);
     let in_dots = format!(r#"class="cells" transform="translate({left} {top}) scale({dot})""#);
     let mut cells: Vec<_> = (DEAD..palette.count()).map(|shade| path(shade, &in_dots)).collect();
     for run in scene.runs() {
         let (corner, size) = ([run.columns.start, run.row], [run.columns.len(), 1]);
-        cells[usize::from(run.shade)].add(&mut out, corner, size)?;
+        cells[usize::from(run.shade)].add(out, corner, size)?;
     }
-    cells.iter_mut().try_for_each(|path| path.flush(&mut out))?;
+    cells.iter_mut().try_for_each(|path| path.flush(out))?;
 
     let [verticals, horizontals] = scene.grid_lines();
     let mut grid = path(GRID, r#"class="grid""#);
-    verticals.into_iter().try_for_each(|x| grid.add(&mut out, [x, ys.start], [1, ys.len()]))?;
-    horizontals.into_iter().try_for_each(|y| grid.add(&mut out, [xs.start, y], [xs.len(), 1]))?;
-    grid.flush(&mut out)?;
+    verticals.into_iter().try_for_each(|x| grid.add(out, [x, ys.start], [1, ys.len()]))?;
+    horizontals.into_iter().try_for_each(|y| grid.add(out, [xs.start, y], [xs.len(), 1]))?;
+    grid.flush(out)?;
     writeln!(out, "</g>\n</svg>")
 }
 
@@ -78,21 +76,13 @@ impl Path {
     /// far less, so that it also bounds the memory for the paths of all the shades.
     const MOST_BYTES: usize = 64 << 10;
 
-    fn new(attributes: String) -> Self {
-        Self { attributes, data: String::new() }
-    }
-
-    fn add(
-        &mut self,
-        out: &mut impl Write,
-        [x, y]: [usize; 2],
-        [width, height]: [usize; 2],
-    ) -> io::Result<()> {
+    fn add(&mut self, out: &mut dyn Write, corner: [usize; 2], size: [usize; 2]) -> io::Result<()> {
+        let ([x, y], [width, height]) = (corner, size);
         write!(self.data, "M{x} {y}h{width}v{height}h-{width}z").expect("a string takes any text");
         if self.data.len() >= Self::MOST_BYTES { self.flush(out) } else { Ok(()) }
     }
 
-    fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
+    fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if !self.data.is_empty() {
             writeln!(out, r#"<path {} d="{}"/>"#, self.attributes, self.data)?;
             self.data.clear();
