@@ -106,9 +106,8 @@ impl Common {
     /// SIGTERM and SIGHUP cancel the work instead of ending the program.
     pub fn options(&self) -> Options {
         let options = self.file_limits().engine(self.engine).threads(self.threads.unwrap_or(0));
-        self.deadline()
-            .into_iter()
-            .fold(options.cancel_flag(signals::stop_flag()), Options::deadline)
+        let options = self.deadline().into_iter().fold(options, Options::deadline);
+        options.cancel_flag(signals::stop_flag())
     }
 
     /// The end of the time limit, if that starts now.

@@ -57,10 +57,8 @@ pub fn warn_in(command: &str) {
     let rule = typed::among(&["rule"]).find_map(|(_, rule)| rule?.split_once(':'));
     if let Some((_, board)) = rule.filter(|(_, board)| !board.trim().is_empty()) {
         for (name, _) in typed::among(&["window", "torus", "infinite"]) {
-            warn_once(
-                name,
-                format!("the `:{board}` of --rule has no effect, as --{name} gives the board"),
-            );
+            let why = format!("--{name} gives the board");
+            warn_once(name, format!("the `:{board}` of --rule has no effect, as {why}"));
         }
     }
     for (owner, names, why) in NEVER_USED {

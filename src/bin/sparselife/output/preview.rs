@@ -31,14 +31,9 @@ pub fn draw(universe: &Universe) -> Option<String> {
 fn render(dots: &Density, colours: Option<&[u8]>) -> String {
     let mut text = String::from("\n");
     for row in (0..dots.rows()).step_by(2) {
-        let block = |column| match [row, row + 1].map(|row| dots.get(column, row) > 0.0) {
-            [true, true] => '█',
-            [true, false] => '▀',
-            [false, true] => '▄',
-            [false, false] => ' ',
-        };
+        let is_alive = |column, row| dots.get(column, row) > 0.0;
         let dot_pair = |column| match colours {
-            None => block(column).to_string(),
+            None => half_block(is_alive(column, row), is_alive(column, row + 1)).into(),
             Some(colours) => {
                 let colour = |row| Ansi256Color(colours[usize::from(dots.state(column, row))]);
                 let style = colour(row).on(colour(row + 1));
@@ -52,6 +47,11 @@ fn render(dots: &Density, colours: Option<&[u8]>) -> String {
         text += &format!("{INDENT}(scale 1:{})\n", abridged(dots.cells_per_dot()));
     }
     text
+}
+
+/// The character for two dots, one above the other.
+pub fn half_block(top: bool, bottom: bool) -> char {
+    [[' ', '▄'], ['▀', '█']][usize::from(top)][usize::from(bottom)]
 }
 
 #[cfg(test)]

@@ -18,7 +18,6 @@ use crate::output::console;
 use crate::output::numbers::abridged;
 use crate::output::progress::Progress;
 
-const MOST_FRAMES: i64 = Recording::MOST_FRAMES;
 /// The length that is suggested in place of an absurd one.
 const SUGGESTED_FRAMES: i64 = 1000;
 /// The first pass of a run without end covers this many frames, or lasts this long.
@@ -70,10 +69,10 @@ impl Gif {
 
 fn refuse_absurd_length(generations: &Int, stride: &Int) -> Result<()> {
     let steps = |of: &Int| (generations + of - 1).div_mod_floor(of).unwrap_or_default().0;
-    if steps(stride) <= MOST_FRAMES {
+    if steps(stride) <= Recording::MOST_FRAMES {
         return Ok(());
     }
-    let (frames, most) = (abridged(&(steps(stride) + 1)), abridged(&MOST_FRAMES.into()));
+    let [frames, most] = [steps(stride) + 1, Recording::MOST_FRAMES.into()].map(|n| abridged(&n));
     let least = steps(&SUGGESTED_FRAMES.into());
     let zeros = (least - 1).to_string().len();
     let every = if zeros <= 4 { format!("1{}", "0".repeat(zeros)) } else { format!("1e{zeros}") };
@@ -98,7 +97,7 @@ impl Writer for Gif {
             self.recording = Some((self.picture.animate(visit.snapshot()?, camera, sink)?, now));
         } else if let Some((mut animation, last)) = self.recording.take_if(|(_, last)| is_due(last))
         {
-            if self.frames > MOST_FRAMES {
+            if self.frames > Recording::MOST_FRAMES {
                 console::warning(format_args!(
                     "the GIF is full, and ends at generation {}: --every makes it reach further",
                     abridged(&last)

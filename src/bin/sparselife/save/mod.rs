@@ -26,6 +26,6 @@ pub use args::{SaveArgs, TimeArgs};
 pub use format::OutputFormat;
 pub use outputs::Outputs;
 pub use plan::Plan;
-pub use rescue::{WORTH_RESCUING, rescue, rescue_after, save_new, write_new};
+pub use rescue::{WORTH_RESCUING, rescue, rescue_after, write_new};
 pub use sink::encoded_for;
 pub use web_page::WEB_PAGE_SCRIPT;

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sparselife::{Format, OutputFile, Pattern, Result, Universe};
+use sparselife::{Format, OutputFile, Result, Universe};
 
 use crate::failure::Failure;
 use crate::output::numbers::{abridged, grouped};
@@ -36,17 +36,6 @@ pub fn write_new(
     };
     let elsewhere = || folders[1..].iter().find_map(|folder| write_in(folder).ok());
     write_in(folders[0]).or_else(|error| elsewhere().ok_or(error))
-}
-
-/// As [`write_new`], for a pattern.
-pub fn save_new(
-    pattern: &Pattern,
-    format: Format,
-    folder: &Path,
-    stem: &str,
-    extension: &str,
-) -> Result<PathBuf> {
-    write_new(&[folder], stem, extension, &|file| pattern.write(file, format))
 }
 
 /// Saves the present generation as `STEM.GENERATION.mc`.

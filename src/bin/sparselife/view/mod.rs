@@ -62,7 +62,7 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<Status> {
     let common = &args.common;
     if common.json {
-        return Err(Failure::new(Status::Usage, "`view` prints no JSON: use `sparselife run`"));
+        return Err(Failure::usage("`view` prints no JSON: use `sparselife run`"));
     }
     if !args.browser && !console::is_screen(&io::stdout()) {
         let advice = "`view` needs a terminal or --browser: use `sparselife run` to save pictures";

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::Duration;
+use std::{mem, thread};
 
 use sparselife::editor::{Command, Editor, Frame, Outcome, Reply};
 
@@ -38,10 +38,8 @@ impl Runner {
 
     /// Sends the events from now on to `listener`.
     pub fn attach(&self, listener: Sender<Event>) -> Result<()> {
-        self.post(
-            Box::new(|_, old| _ = std::mem::replace(old, listener).send(Event::Replaced)),
-            true,
-        )
+        let task: Task = Box::new(|_, old| _ = mem::replace(old, listener).send(Event::Replaced));
+        self.post(task, true)
     }
 
     pub fn send(&self, number: u64, command: Command) -> Result<()> {

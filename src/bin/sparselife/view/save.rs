@@ -11,7 +11,7 @@ use super::runner::Runner;
 use crate::failure::Result;
 use crate::output::console;
 use crate::output::numbers::abridged;
-use crate::save::save_new;
+use crate::save::write_new;
 
 pub struct Saver {
     folder: PathBuf,
@@ -65,11 +65,12 @@ impl Saver {
 
 fn save(pattern: &Pattern, folder: &Path, stem: &str) -> sparselife::Result<PathBuf> {
     let name = format!("{stem}-{}", abridged(pattern.generation()).replace(',', ""));
-    match save_new(pattern, Format::Rle, folder, &name, "rle") {
+    let save_as = |format, extension| {
+        write_new(&[folder], &name, extension, &|file| pattern.write(file, format))
+    };
+    match save_as(Format::Rle, "rle") {
         // Only Macrocell holds a pattern of any size.
-        Err(error) if error.kind() == ErrorKind::TooLarge => {
-            save_new(pattern, Format::Macrocell, folder, &name, "mc")
-        }
+        Err(error) if error.kind() == ErrorKind::TooLarge => save_as(Format::Macrocell, "mc"),
         saved => saved,
     }
 }

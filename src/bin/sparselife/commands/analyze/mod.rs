@@ -149,13 +149,10 @@ fn several(args: &Args, style: Style) -> Result<Status> {
             }
             // A signal ends all.
             Err(failure) if failure.kind == Some(ErrorKind::Cancelled) => return Err(failure),
-            Err(Failure { message, mut notes, .. }) => {
+            Err(Failure { message, notes, .. }) => {
                 status = Status::Failed;
-                notes.insert(
-                    0,
-                    message.strip_prefix(&format!("{file}: ")).unwrap_or(&message).into(),
-                );
-                style.error(&file, &notes.join("; "))
+                let message = message.strip_prefix(&format!("{file}: ")).unwrap_or(&message);
+                style.error(&file, &[vec![message.to_owned()], notes].concat().join("; "))
             }
         };
         // Once nothing more can be printed, the analyses in progress are cancelled.

@@ -44,11 +44,11 @@ pub fn words(census: &Census) -> String {
 
 fn commonest(census: &Census, counts: &[ObjectCount]) -> Option<String> {
     let total = census.objects() as f64;
-    let mut rows = vec![["Count", "Share", "Name", "apgcode"].map(String::from)];
+    let mut rows = vec![["Count", "Share", "Name", "apgcode"].map(String::from).to_vec()];
     rows.extend(counts.iter().take(COMMONEST).map(|object| {
         let share = format!("{:.3}%", 100.0 * object.count() as f64 / total);
         let name = object.name().unwrap_or_default().to_owned();
-        [grouped(&object.count().into()), share, name, object.apgcode().to_owned()]
+        vec![grouped(&object.count().into()), share, name, object.apgcode().to_owned()]
     }));
     (!counts.is_empty()).then(|| table(&rows, 2) + &more(counts.len(), COMMONEST, "--csv"))
 }
@@ -62,16 +62,16 @@ fn rarest(census: &Census, counts: &[ObjectCount]) -> Option<String> {
     });
     let row = |object: &&ObjectCount| {
         let label = object.name().unwrap_or(object.apgcode()).to_owned();
-        [grouped(&object.count().into()), label, command(census, &object.samples()[0])]
+        vec![grouped(&object.count().into()), label, command(census, &object.samples()[0])]
     };
-    section("The rarest finds:", &rarest.iter().take(LISTED).map(row).collect::<Vec<_>>(), 1)
+    section("The rarest finds:", rarest.iter().take(LISTED).map(row).collect(), 1)
 }
 
 fn longest_lived(census: &Census) -> Option<String> {
     let row = |(id, lifespan): (String, u64)| {
-        [counted(&lifespan.into(), "generation"), command(census, &id)]
+        vec![counted(&lifespan.into(), "generation"), command(census, &id)]
     };
-    section("The longest-lived soups:", &census.longest_lived().map(row).collect::<Vec<_>>(), 1)
+    section("The longest-lived soups:", census.longest_lived().map(row).collect(), 1)
 }
 
 fn unsettled(census: &Census) -> Option<String> {
@@ -80,8 +80,8 @@ fn unsettled(census: &Census) -> Option<String> {
         "{} did not settle, and added nothing to the counts:",
         counted(&count.into(), "soup")
     );
-    let rows: Vec<_> = census.unsettled().take(LISTED).map(|id| [command(census, &id)]).collect();
-    Some(section(&heading, &rows, 0)? + &more(count, LISTED, "--json"))
+    let rows = census.unsettled().take(LISTED).map(|id| vec![command(census, &id)]).collect();
+    Some(section(&heading, rows, 0)? + &more(count, LISTED, "--json"))
 }
 
 /// The command that shows a soup.
@@ -103,19 +103,19 @@ fn more(count: usize, shown: usize, flag: &str) -> String {
     }
 }
 
-fn section<const N: usize>(heading: &str, rows: &[[String; N]], numbers: usize) -> Option<String> {
-    (!rows.is_empty()).then(|| format!("{heading}\n{}", table(rows, numbers)))
+fn section(heading: &str, rows: Vec<Vec<String>>, numbers: usize) -> Option<String> {
+    (!rows.is_empty()).then(|| format!("{heading}\n{}", table(&rows, numbers)))
 }
 
 /// Lines up the columns. The first few are `numbers`, and go to the right.
-fn table<const N: usize>(rows: &[[String; N]], numbers: usize) -> String {
+fn table(rows: &[Vec<String>], numbers: usize) -> String {
     /// One very long apgcode must not push every row off the screen.
     const WIDEST: usize = 40;
     let width = |column: usize| {
         let widths = rows.iter().map(|row| row[column].chars().count());
         widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
     };
-    let line = |row: &[String; N]| {
+    let line = |row: &Vec<String>| {
         let cell = |(column, text): (usize, &String)| match width(column) {
             width if column < numbers => format!("  {text:>width$}"),
             width => format!("  {text:width$}"),

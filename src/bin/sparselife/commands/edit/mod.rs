@@ -9,7 +9,7 @@ use crate::options::{Common, typed, unused};
 use crate::output::console;
 use crate::save::{Outputs, SaveArgs};
 use crate::source::Source;
-use steps::Steps;
+use steps::Join;
 
 const EXAMPLES: &str = "\
 Steps act in the order given, on the pattern named last. Joins go from left to right.
@@ -24,7 +24,7 @@ Examples:
 
 /// Move, turn, cut, repeat and join patterns
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, args = Steps::options())]
+#[command(after_help = EXAMPLES, args = steps::options())]
 #[command(
     override_usage = "sparselife edit <PATTERN> [STEP]... [JOIN PATTERN [STEP]...]... [OPTIONS]"
 )]
@@ -40,14 +40,13 @@ pub struct Args {
 }
 
 pub fn main(mut args: Args, matches: &clap::ArgMatches) -> Result<Status> {
-    let steps = Steps::of(matches);
+    let (first_steps, joins) = steps::read(matches);
     if !args.common.json {
         args.save.default_to_stdout();
     }
     let first = args.source.load(&args.common)?;
-    let load =
-        |join: &steps::Join| Source::from(&join.pattern).load_beside(first.rule(), &args.common);
-    let others = steps.joins.iter().map(load).collect::<Result<Vec<_>>>()?;
+    let load = |join: &Join| Source::from(&join.pattern).load_beside(first.rule(), &args.common);
+    let others = joins.iter().map(load).collect::<Result<Vec<_>>>()?;
     unused::warn_under(&[&first].into_iter().chain(&others).map(Pattern::rule).collect::<Vec<_>>());
     let idle = if typed::has("drop-ships") { &["engine"] } else { unused::ENGINE };
     unused::warn_if(!typed::has("advance"), idle, "there is no --advance");
@@ -55,10 +54,10 @@ pub fn main(mut args: Args, matches: &clap::ArgMatches) -> Result<Status> {
     let mut outputs = Outputs::for_one(&args.save, first.generation(), options.clone())?;
 
     let mut result = first.clone();
-    for step in &steps.first {
+    for step in &first_steps {
         result = apply(&result, step, &options)?;
     }
-    for (join, mut other) in steps.joins.iter().zip(others) {
+    for (join, mut other) in joins.iter().zip(others) {
         warn_of_other_rule(&other, rule);
         for step in &join.steps {
             other = apply(&under(rule, other)?, step, &options)?;

@@ -8,12 +8,6 @@ use sparselife::{Edit, Pattern};
 
 use crate::options::values;
 
-pub struct Steps {
-    /// Those that act on the first pattern.
-    pub first: Vec<Edit>,
-    pub joins: Vec<Join>,
-}
-
 /// A further pattern, the steps that act on it, and how it then joins all that came before.
 #[derive(Clone)]
 pub struct Join {
@@ -22,20 +16,19 @@ pub struct Join {
     pub edit: fn(Pattern) -> Edit,
 }
 
-impl Steps {
-    pub fn options() -> impl Iterator<Item = Arg> {
-        steps().into_iter().chain(joins())
-    }
+pub fn options() -> impl Iterator<Item = Arg> {
+    steps().into_iter().chain(joins())
+}
 
-    pub fn of(matches: &ArgMatches) -> Self {
-        let mut first = Vec::new();
-        let mut joins = given::<Join>(matches, &joins());
-        for (position, step) in given::<Edit>(matches, &steps()) {
-            let named_last = joins.iter_mut().rfind(|(named_at, _)| *named_at < position);
-            named_last.map_or(&mut first, |(_, join)| &mut join.steps).push(step);
-        }
-        Self { first, joins: joins.into_iter().map(|(_, join)| join).collect() }
+/// The steps that act on the first pattern, and the joins.
+pub fn read(matches: &ArgMatches) -> (Vec<Edit>, Vec<Join>) {
+    let mut first = Vec::new();
+    let mut joins = given::<Join>(matches, &joins());
+    for (position, step) in given::<Edit>(matches, &steps()) {
+        let named_last = joins.iter_mut().rfind(|(named_at, _)| *named_at < position);
+        named_last.map_or(&mut first, |(_, join)| &mut join.steps).push(step);
     }
+    (first, joins.into_iter().map(|(_, join)| join).collect())
 }
 
 /// The values of all these `options`, each with its position on the command line, in that order.

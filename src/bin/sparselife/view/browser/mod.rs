@@ -93,7 +93,7 @@ fn accept(listener: &TcpListener, token: &Arc<str>, runner: &Runner) {
 
 fn answer(mut stream: TcpStream, token: &str, runner: &Runner) -> io::Result<()> {
     let (status, (kind, body)) = match request::read(&mut stream, token)? {
-        Request::Socket { key } => return socket::serve(stream, &key, runner),
+        Request::Socket(key) => return socket::serve(stream, &key, runner),
         Request::File(name) if name == "sparselife.js" => match WEB_PAGE_SCRIPT {
             Ok(script) => ("200 OK", ("text/plain", script)),
             Err(advice) => ("404 Not Found", ("text/plain", advice)),

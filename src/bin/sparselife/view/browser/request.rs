@@ -19,9 +19,8 @@ const TIME_FOR_HEAD: Duration = Duration::from_secs(10);
 pub enum Request {
     /// By its name among the page's files.
     File(String),
-    Socket {
-        key: String,
-    },
+    /// With its key.
+    Socket(String),
     /// With an HTTP status, and the reason.
     Refused(&'static str, &'static str),
 }
@@ -38,14 +37,10 @@ pub fn read(stream: &mut TcpStream, token: &str) -> io::Result<Request> {
         match request.parse(&head[..length]) {
             Ok(Status::Complete(_)) => return Ok(judge(&request, token)),
             Ok(Status::Partial) if count > 0 => {}
-            _ => {
-                return Ok(Request::Refused(
-                    "400 Bad Request",
-                    "That is no request of the editor's.\n",
-                ));
-            }
+            _ => break,
         }
     }
+    Ok(Request::Refused("400 Bad Request", "That is no request of the editor's.\n"))
 }
 
 fn judge(request: &httparse::Request, token: &str) -> Request {
@@ -68,7 +63,7 @@ fn judge(request: &httparse::Request, token: &str) -> Request {
         return forbidden("Use the whole address that `sparselife view --browser` printed.\n");
     };
     match (request.method, name, header("sec-websocket-key").filter(|_| origin.is_some())) {
-        (Some("GET"), "socket", Some(key)) => Request::Socket { key: key.to_owned() },
+        (Some("GET"), "socket", Some(key)) => Request::Socket(key.to_owned()),
         (Some("GET"), "socket", None) => forbidden("The editor answers only its own page.\n"),
         (Some("GET"), ..) => Request::File(name.to_owned()),
         _ => Request::Refused("405 Method Not Allowed", "The editor takes only GET.\n"),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crossterm::style::{Color, ContentStyle, Stylize};
-use sparselife::editor::{Frame, Tracking};
+use sparselife::editor::{About, Frame, Tracking};
 use sparselife::{Int, Rect};
 
 use super::app::{App, DOTS, KEYS};
@@ -11,6 +11,7 @@ use super::screen::Line;
 use crate::output::colours;
 use crate::output::console::printable;
 use crate::output::numbers::{abridged, grouped};
+use crate::output::preview::half_block;
 
 /// The bit of each dot in a braille character, by row and column.
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
@@ -25,12 +26,8 @@ pub fn draw(app: &App, colour: bool) -> Vec<Line> {
     if app.shows_help {
         draw_help(&mut board, columns.into(), &frame.about.comments);
     }
-    let rule = &frame.about.rule;
-    let name = frame
-        .about
-        .name
-        .as_ref()
-        .map_or_else(|| rule.to_string(), |name| format!("{name}  {rule}"));
+    let About { name, rule, .. } = &*frame.about;
+    let name = name.as_ref().map_or_else(|| rule.to_string(), |name| format!("{name}  {rule}"));
     let prompt =
         app.prompt.as_ref().map(|prompt| format!("{}: {}_", prompt.question, prompt.typed));
     let [x, y] = app.cursor_cell().each_ref().map(signed);
@@ -100,17 +97,14 @@ fn draw_board(size: [u16; 2], frame: &Frame, cursor: Option<&[Int; 2]>, colour: 
     let plain = ContentStyle::new();
     let [live, border] =
         [plain.dark_cyan(), plain.dark_grey()].map(|it| if colour { it } else { plain });
-    let shift = frame.zoom as u32;
+    let (cells, shift) = (frame.cells.as_ref(), frame.zoom as u32);
     let colours = colours::of_states(&frame.about.rule).filter(|_| colour);
     for (column, row) in (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| (column, row)))
     {
         let [x, y] =
             [(column, DOTS[0]), (row, DOTS[1])].map(|(at, dots)| u32::from(at) * u32::from(dots));
         let state = |dx: u32, dy: u32| {
-            frame
-                .cells
-                .as_ref()
-                .map_or(0, |cells| cells.state((x + dx) >> shift, (y + dy) >> shift))
+            cells.map_or(0, |cells| cells.state((x + dx) >> shift, (y + dy) >> shift))
         };
         let meets = |dots: &[RangeInclusive<f64>; 2]| {
             [[x, x + 1], [y, y + 3]].iter().zip(dots).all(|([first, last], dots)| {
@@ -119,16 +113,16 @@ fn draw_board(size: [u16; 2], frame: &Frame, cursor: Option<&[Int; 2]>, colour: 
             })
         };
         let alive = |dx: u32, dy: u32| state(dx, dy) != 0;
-        let glyph = if shift > 0 { half_blocks(alive) } else { braille(alive) };
+        let glyph = if shift > 0 { half_block(alive(0, 0), alive(0, 2)) } else { braille(alive) };
         let (glyph, style) = match (glyph, &colours) {
-            (None, _) if !on_board.as_ref().is_some_and(meets) => (OFF_BOARD, border),
-            (None, _) if at_cursor.as_ref().is_some_and(meets) => (CURSOR, border),
-            (_, None) => (glyph.unwrap_or(' '), live),
+            (' ', _) if !on_board.as_ref().is_some_and(meets) => (OFF_BOARD, border),
+            (' ', _) if at_cursor.as_ref().is_some_and(meets) => (CURSOR, border),
+            (_, None) => (glyph, live),
             (_, Some(colours)) => {
                 let (glyph, states) = match glyph {
-                    None => (' ', [0, 0]),
-                    Some(_) if shift > 0 => ('▀', [state(0, 0), state(0, 2)]),
-                    Some(glyph) => (glyph, [lowest_state(state), 0]),
+                    ' ' => (' ', [0, 0]),
+                    _ if shift > 0 => ('▀', [state(0, 0), state(0, 2)]),
+                    _ => (glyph, [lowest_state(state), 0]),
                 };
                 let [front, back] =
                     states.map(|state| Color::AnsiValue(colours[usize::from(state)]));
@@ -151,19 +145,10 @@ fn lowest_state(state: impl Fn(u32, u32) -> u8) -> u8 {
     (0..8).map(|dot| state(dot % 2, dot / 2)).filter(|&state| state != 0).min().unwrap_or(0)
 }
 
-fn half_blocks(alive: impl Fn(u32, u32) -> bool) -> Option<char> {
-    match (alive(0, 0), alive(0, 2)) {
-        (true, true) => Some('█'),
-        (true, false) => Some('▀'),
-        (false, true) => Some('▄'),
-        (false, false) => None,
-    }
-}
-
-fn braille(alive: impl Fn(u32, u32) -> bool) -> Option<char> {
+fn braille(alive: impl Fn(u32, u32) -> bool) -> char {
     let dots = (0..4).flat_map(|y| (0..2).map(move |x| (x, y))).filter(|&(x, y)| alive(x, y));
     let bits: u32 = dots.map(|(x, y)| 1 << BRAILLE_BITS[y as usize][x as usize]).sum();
-    char::from_u32(BLANK_BRAILLE + bits).filter(|_| bits != 0)
+    char::from_u32(BLANK_BRAILLE + bits).filter(|_| bits != 0).unwrap_or(' ')
 }
 
 /// The keys, and as many of the pattern's comments as there is room for.
