@@ -14,7 +14,7 @@ use crate::engine::{self, Engine, Setup};
 use crate::error::{ErrorKind, Result};
 use crate::int::Int;
 use crate::objects::{
-    Cell, Point, all_moved, between, clusters, evolution, listed, places, sort_by_key,
+    Cell, Point, all_moved, clusters, evolution, listed, places, seen_from, sort_by_key,
 };
 use crate::pattern::Cells;
 use crate::rule::Board;
@@ -174,7 +174,7 @@ impl LongRangePath {
 
 /// Of sorted cells, wherever they are.
 fn hash(cells: &[Cell]) -> u64 {
-    FxBuildHasher.hash_one(all_moved(cells, between(cells[0].at, (0, 0))))
+    FxBuildHasher.hash_one(Vec::from_iter(seen_from(cells, cells[0].at)))
 }
 
 #[cfg(test)]

@@ -12,12 +12,12 @@
 //!
 //! - The leader has half of the machine, after a short start, so a run takes at most about twice its time.
 //! - The rival gets [`LEAST_SHARE`] of the time, in ever longer stints, so it is found in the end. Where
-//!   the leader has no use for the threads, `hashlife` gets half, and wins if it is twice as fast.
+//!   the leader has no use for the threads, `hashlife` gets most, and wins if it is clearly faster.
 
 /// The share of a run in which a distant rival runs too. That slows the leader by 3% at most.
 const LEAST_SHARE: f64 = 1.0 / 16.0;
 /// The share of `hashlife` where that costs the leader nothing, or the pattern is repetitive.
-const FREE_SHARE: f64 = 0.5;
+const FREE_SHARE: f64 = 0.75;
 /// Shares are given in advance, of a run of up to so many seconds. `hashlife` may show no promise and
 /// then end any run at once, but an endless run should soon have all the cores.
 const FORESIGHT: f64 = 32.0;
@@ -96,6 +96,10 @@ impl Schedule {
         self.rested_since.is_none()
     }
 
+    pub(super) fn begin_stint(&mut self) {
+        self.rested_since = None;
+    }
+
     pub(super) fn end_stint(&mut self) {
         self.rested_since = Some(self.elapsed);
     }
@@ -135,11 +139,11 @@ impl Schedule {
                 if !(can_copy && can_resume) {
                     return Change::Free;
                 }
-                self.rested_since = None;
+                self.begin_stint();
                 return Change::Copy(self.credit);
             }
             Some(_) if now.rival_learns && now.rival_needs.is_some() && can_resume => {
-                self.rested_since = None
+                self.begin_stint()
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The race between `tiles` and `hashlife` on the infinite board. This holds the engines and the
 //! clock, takes the readings, and does as the [`Schedule`] says.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::entrant::Entrant;
@@ -16,8 +16,11 @@ use crate::int::Int;
 use crate::limits::StopCondition;
 use crate::pattern::Cells;
 
-/// A population that falls below this share of what it was is a soup's. That of ash varies by less.
-const SHRINKING: f64 = 0.99;
+/// A soup's population has fallen below the first share of its peak, which a machine's does not, and
+/// below the second of what it was at the last look, which that of ash does not.
+const SHRINKING: [f64; 2] = [0.95, 0.99];
+/// The seconds of loading from which the rival starts meanwhile: ten times what its thread costs.
+const LONG_LOAD: f64 = 1e-3;
 /// A soup of fewer cells ends within milliseconds, and has no use for a second thread.
 const LARGE_SOUP: f64 = 20_000.0;
 /// A rival is far behind if the leader has come this many times as far. The pattern has changed if the
@@ -54,6 +57,7 @@ struct Trend {
     /// In seconds of the run.
     looked: f64,
     population: f64,
+    peak: f64,
     is_shrinking: bool,
 }
 
@@ -82,7 +86,16 @@ impl Unbounded {
             trend: Trend::default(),
             helper: Workers::new(1),
         };
-        while auto.leader.stepper.is_none() {
+        let is_slow_to_load =
+            auto.leader.engine == Engine::Tiles && auto.leader.startup > LONG_LOAD;
+        if is_slow_to_load
+            && setup.threads > 1
+            && is_repetitive(seconds(Engine::Tiles), seconds(Engine::HashLife))
+        {
+            auto.schedule.begin_stint();
+            auto.copy(f64::INFINITY);
+        }
+        while auto.leader.stepper.is_none() && !auto.schedule.is_in_stint() {
             auto.turn(generation, &setup.stop)?;
         }
         Ok(auto)
@@ -115,13 +128,14 @@ impl Unbounded {
         };
 
         // A soup gains speed as it thins out, and may end at any time.
-        let Trend { looked, population, is_shrinking } = &mut self.trend;
+        let Trend { looked, population, peak, is_shrinking } = &mut self.trend;
         if leader.engine == Engine::Tiles && elapsed > 2.0 * *looked {
             let first = self.first.as_ref().filter(|_| *looked == 0.0);
             let before = first.map_or(*population, |first| first.population().to_f64());
             *population = stepper.population().to_f64();
-            (*looked, *is_shrinking) =
-                (elapsed, (LARGE_SOUP..SHRINKING * before).contains(population));
+            *peak = peak.max(before);
+            let most = (SHRINKING[0] * *peak).min(SHRINKING[1] * before);
+            (*looked, *is_shrinking) = (elapsed, (LARGE_SOUP..most).contains(population));
         }
         let (since, rate_then, rate) =
             (&self.copied, &mut self.rate_when_copied, leader.speed.rate());
@@ -138,7 +152,7 @@ impl Unbounded {
             is_steady: leader.engine == Engine::Tiles && !*is_shrinking,
             has_spare_threads: !self.is_resumed
                 && stepper.useful_threads().max(1) <= self.setup.threads / 2,
-            is_repetitive: 2.0 * leader.startup > rival.startup,
+            is_repetitive: is_repetitive(leader.startup, rival.startup),
             rival_learns: rival.engine == Engine::HashLife,
             rival_is_measured: rival.speed.seconds() > rival.startup,
             is_far_behind: rival.stepper.as_ref().is_none_or(|own| is_far_behind(own.generation())),
@@ -204,6 +218,12 @@ impl Unbounded {
         let is_short =
             self.is_resumed && leader.speed.seconds_to(target) < self.schedule.next_turn(true).1;
         let (turn, seconds) = self.schedule.next_turn(threads > 1 && !is_short);
+        // A leader that has only been loaded must first show how long the run will be.
+        let turn = if turn == Turn::Rival && threads > 1 && !leader.speed.is_warm() {
+            Turn::Both
+        } else {
+            turn
+        };
         let [fits, rival_fits] = match (turn, &mut self.rival) {
             (Turn::Both, Some(rival)) => {
                 let is_won = Arc::new(AtomicBool::new(false));
@@ -260,6 +280,11 @@ impl Unbounded {
     }
 }
 
+/// By the seconds to load it. `hashlife` loads each distinct square once, but more slowly.
+fn is_repetitive(in_tiles: f64, in_hashlife: f64) -> bool {
+    2.0 * in_tiles > in_hashlife
+}
+
 /// Runs each of two entrants on half of the threads, for so many seconds or until one has won. It
 /// says for each whether the pattern fitted.
 fn side_by_side(
@@ -270,27 +295,34 @@ fn side_by_side(
     helper: &Workers,
 ) -> [Result<bool>; 2] {
     let threads = means[0].threads;
-    let run = |entrant: &mut Entrant, seconds, means, threads| {
+    let run = |entrant: &mut Entrant, seconds, means: &Setup, threads| {
         let outcome = entrant.run(target, seconds, means, threads);
         let has_won = entrant.holder().is_some_and(|own| own.generation() == target);
         // An error after the other has won is only the cancellation.
         if is_won.fetch_or(has_won, Ordering::Relaxed) { Ok(true) } else { outcome }
     };
-    let (rival, is_done, mut own) =
-        (Mutex::new((rival, Ok(true))), AtomicBool::new(false), Ok(true));
+    // A load cannot pause, so each goes on for as long as the other does.
+    let (started, running) = (Instant::now(), AtomicUsize::new(0));
+    let run_on = |entrant: &mut Entrant, means: &Setup, threads| {
+        running.fetch_add(1, Ordering::Relaxed);
+        let mut outcome = run(entrant, seconds, means, threads);
+        running.fetch_sub(1, Ordering::Relaxed);
+        let means =
+            Setup { stop: StopCondition { pause: None, ..means.stop.clone() }, ..means.clone() };
+        while matches!(outcome, Ok(true))
+            && running.load(Ordering::Relaxed) > 0
+            && !means.stop.is_due()
+        {
+            outcome = run(entrant, started.elapsed().as_secs_f64() / 16.0, &means, threads);
+        }
+        outcome
+    };
+    let (rival, mut own) = (Mutex::new((rival, Ok(true))), Ok(true));
     let help = |_| {
         let (rival, outcome) = &mut *rival.lock().expect("it is locked once");
-        *outcome = run(rival, seconds, &means[1], threads / 2);
-        is_done.store(true, Ordering::Relaxed);
+        *outcome = run_on(rival, &means[1], threads / 2);
     };
-    // A load cannot pause, so the leader goes on for as long as the rival does.
-    helper.alongside(1, help, || {
-        own = run(leader, seconds, &means[0], threads.div_ceil(2));
-        while matches!(own, Ok(true)) && !is_done.load(Ordering::Relaxed) && !means[0].stop.is_due()
-        {
-            own = run(leader, seconds / 16.0, &means[0], threads.div_ceil(2));
-        }
-    });
+    helper.alongside(1, help, || own = run_on(leader, &means[0], threads.div_ceil(2)));
     [own, rival.into_inner().expect("it is locked once").1]
 }
 
