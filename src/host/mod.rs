@@ -17,6 +17,6 @@ pub(crate) use std::time::Instant;
 #[cfg(target_os = "unknown")]
 pub(crate) use clock::Instant;
 pub use output_file::OutputFile;
-pub(crate) use slab::{Slab, prefetch, zeroed_slab};
+pub(crate) use slab::{PREFETCH_LOADS, Slab, prefetch, zeroed_slab};
 pub(crate) use stack::{LEVELS_ON_ANY_STACK, with_stack_for};
 pub(crate) use threads::{Workers, cores};

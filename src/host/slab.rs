@@ -7,6 +7,9 @@
 
 pub(crate) use system::{Slab, zeroed_slab};
 
+/// Whether [`prefetch`] is an ordinary load. Those overlap only in a loop that does nothing else.
+pub(crate) const PREFETCH_LOADS: bool = cfg!(target_family = "wasm");
+
 #[cfg(not(target_family = "wasm"))]
 mod system {
     use std::marker::PhantomData;

@@ -30,7 +30,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Bytes, Level, Simd, SimdBase, SimdMask, dispatch, u32x8, u64x4};
 
-use crate::host::{Slab, Workers, prefetch, zeroed_slab};
+use crate::host::{PREFETCH_LOADS, Slab, Workers, prefetch, zeroed_slab};
 use crate::limits::StopCondition;
 
 /// Eight entries, two to a word, filled from the first.
@@ -218,15 +218,21 @@ impl<T: Record> View<'_, T> {
 
     /// Enters records that are not in the index yet, other than those that were left blank.
     fn enter_all(&self, numbers: Range<usize>) {
-        const AHEAD: usize = 32;
-        for number in numbers.clone() {
-            if number + AHEAD < numbers.end {
-                let hash = T::hash(&self.records[number + AHEAD].key());
+        // Enough buckets on their way at once to keep the memory busy.
+        const TOGETHER: usize = 64;
+        let mut hashes = [0; TOGETHER];
+        for first in numbers.clone().step_by(TOGETHER) {
+            let records = &self.records[first..numbers.end.min(first + TOGETHER)];
+            for (hash, record) in hashes.iter_mut().zip(records) {
+                *hash = T::hash(&record.key());
+            }
+            for hash in hashes {
                 prefetch(self.buckets, home(self.buckets, hash));
             }
-            let record = &self.records[number];
-            if number == 0 || !record.has_key(&T::Key::zeroed()) {
-                self.enter(T::hash(&record.key()), number as u32);
+            for ((record, &hash), number) in records.iter().zip(&hashes).zip(first..) {
+                if number == 0 || !record.has_key(&T::Key::zeroed()) {
+                    self.enter(hash, number as u32);
+                }
             }
         }
     }
@@ -281,10 +287,15 @@ impl<T: Record> View<'_, T> {
         sought.resize(sought.len().max(keys.len()), (0, 0));
         for (at, key) in keys.iter().enumerate() {
             let hash = T::hash(key);
-            prefetch(buckets, home(buckets, hash));
+            if !PREFETCH_LOADS {
+                prefetch(buckets, home(buckets, hash));
+            }
             (numbers[at], sought[len]) = (0, (hash, at));
             let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(key));
             len += usize::from(words.iter().fold(0, |any, word| any | word) != 0);
+        }
+        if PREFETCH_LOADS {
+            sought[..len].iter().for_each(|&(hash, _)| prefetch(buckets, home(buckets, hash)));
         }
         for &(hash, at) in &sought[..len] {
             let bucket = &buckets[home(buckets, hash)];
@@ -292,7 +303,12 @@ impl<T: Record> View<'_, T> {
             let candidates = tags.simd_eq(tag(hash, number_mask)).to_bitmask();
             let first = entry(bucket, candidates.trailing_zeros()) & number_mask;
             numbers[at] = std::hint::select_unpredictable(candidates != 0, first, 0);
-            prefetch(records, numbers[at] as usize);
+            if !PREFETCH_LOADS {
+                prefetch(records, numbers[at] as usize);
+            }
+        }
+        if PREFETCH_LOADS {
+            numbers.iter().for_each(|&number| prefetch(records, number as usize));
         }
         for &(hash, at) in &sought[..len] {
             if !records[numbers[at] as usize].has_key(&keys[at]) {
