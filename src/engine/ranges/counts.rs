@@ -101,16 +101,21 @@ pub(super) fn running_sum<S: Simd, V: Count<S, N>, const N: usize>(
     mut values: [V; N],
     carry: &mut u32,
 ) -> [V; N] {
-    let zero = V::wrapped(simd, 0)[0];
+    // Moving bytes within a block of 16 is quick, so the blocks are summed first, and then their totals.
+    let (zero, last_in_block) = (u8x64::splat(simd, 0), |at| (16 - N + at % N) as u8);
     for sum in &mut values {
         macro_rules! double {
-            ($($lanes:literal)*) => {$(
-                if $lanes < V::LEN {
-                    *sum += sum.shift_elements_right::<$lanes>(zero);
+            ($($bytes:literal)*) => {$(
+                if $bytes >= N {
+                    *sum += V::from_bytes(zero.slide_within_blocks::<{ 16 - $bytes }>(sum.to_bytes()));
                 }
             )*};
         }
-        double!(1 2 4 8 16 32);
+        double!(1 2 4 8);
+        let totals = sum.to_bytes().swizzle_dyn_within_blocks(u8x64::from_fn(simd, last_in_block));
+        let before = V::from_bytes(totals.shift_elements_right::<16>(0));
+        let pairs = before + V::from_bytes(totals);
+        *sum += before + V::from_bytes(pairs.to_bytes().shift_elements_right::<32>(0));
         let own: u32 = sum.as_slice()[V::LEN - 1].into();
         *sum += V::wrapped(simd, *carry);
         *carry = carry.wrapping_add(own);

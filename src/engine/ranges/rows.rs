@@ -146,7 +146,8 @@ impl RangeKernel {
                         match lag {
                             0 => last = [V::wrapped(simd, 0); N],
                             1 => {}
-                            _ => std::mem::swap(&mut last, &mut older),
+                            // `mem::swap` would take the vectors apart into words.
+                            _ => (last, older) = (older, last),
                         }
                         let mut rest = taps;
                         while rest.len() > batch {
