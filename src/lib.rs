@@ -107,6 +107,7 @@ mod limits;
 
 mod geometry;
 mod int;
+mod sort;
 
 mod rule;
 

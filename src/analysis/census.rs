@@ -11,8 +11,9 @@ use super::survey::Survey;
 use super::torus;
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::objects::{Cell, corners, evolution, seen_from, sort_by_key, splits};
+use crate::objects::{Cell, corners, evolution, seen_from, splits};
 use crate::ships::{Motion, Object};
+use crate::sort::sort_by_key;
 
 /// How many there are of each sort of object.
 pub(super) type Counts = BTreeMap<Arc<Identity>, u64>;

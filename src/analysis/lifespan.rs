@@ -6,9 +6,10 @@ use super::log::RunLog;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::int::Int;
-use crate::objects::{evolution, sort_by_key};
+use crate::objects::evolution;
 use crate::pattern::Cells;
 use crate::ships::{Encounters, Generations, Object, all_at, population_at};
+use crate::sort::sort_by_key;
 
 /// This many generations are tried in turn, in one engine, before a bisection that loads an engine
 /// for each probe. It is the longest gap between two looks of the search, up to generation 65,536.

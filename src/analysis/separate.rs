@@ -4,8 +4,9 @@ use super::census::each_piece;
 use super::subject::{LONGEST_LIST, Subject};
 use super::survey::{OUTPUT_SPAN, Survey};
 use crate::error::{Error, Result};
-use crate::objects::{Cell, clusters, corners, is_near, places, sort_by_key};
+use crate::objects::{Cell, clusters, corners, is_near, places};
 use crate::pattern::{Cells, Pattern};
+use crate::sort::sort_by_key;
 use crate::universe::Options;
 
 /// The longest period that is sought, times the population. It takes about a second.

@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::subject::{Snapshot, Subject};
 use crate::error::Result;
-use crate::objects::{Cell, Member, is_near, sort_by_key};
+use crate::objects::{Cell, Member, is_near};
 use crate::rule::Topology;
 use crate::ships::{Encounters, Object, all_at, common_period};
+use crate::sort::sort_by_key;
 
 /// The longest period that the first look can find. It covers nearly all that a soup leaves.
 pub(super) const FIRST_SPAN: u64 = 8;

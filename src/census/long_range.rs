@@ -13,12 +13,11 @@ use super::slow::{LONGEST_PERIOD, MEMORY, SlowPath};
 use crate::engine::{self, Engine, Setup};
 use crate::error::{ErrorKind, Result};
 use crate::int::Int;
-use crate::objects::{
-    Cell, Point, all_moved, clusters, evolution, listed, places, seen_from, sort_by_key,
-};
+use crate::objects::{Cell, Point, all_moved, clusters, evolution, listed, places, seen_from};
 use crate::pattern::Cells;
 use crate::rule::Board;
 use crate::ships::{Encounters, Object, Phase, population_at};
+use crate::sort::sort_by_key;
 
 /// The generations between two looks. A look costs about as much as eight of them.
 const STRIDE: u64 = 32;

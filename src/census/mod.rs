@@ -22,8 +22,8 @@ use self::ranges::Ranges;
 pub use self::run::CensusProgress;
 use self::tally::Tally;
 use crate::error::{Error, Result, printable, quoted};
-use crate::objects::sort_by_key;
 use crate::rule::Rule;
+use crate::sort::sort_by_key;
 use crate::soup::SoupSymmetry;
 use crate::universe::Options;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::objects::sort_by_key;
+use crate::sort::sort_by_key;
 
 /// Ranges in order, none empty, and no two touching.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

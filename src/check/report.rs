@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::engine::Engine;
 use crate::int::Int;
-use crate::objects::sort_by_key;
 use crate::pattern::{Cells, Operation};
+use crate::sort::sort_by_key;
 
 /// The outcome of a [`Check`](crate::Check).
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,7 +14,6 @@ mod groups;
 mod long_range;
 mod pieces;
 mod points;
-mod sort;
 mod union_find;
 
 pub(crate) use bitboard::Bitboard;
@@ -23,7 +22,6 @@ pub(crate) use clusters::clusters;
 pub(crate) use groups::{GroupTracker, evolution};
 pub(crate) use pieces::splits;
 pub(crate) use points::*;
-pub(crate) use sort::sort_by_key;
 
 pub(crate) use crate::geometry::around;
 pub(crate) use crate::rule::Point;

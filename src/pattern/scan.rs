@@ -29,6 +29,7 @@ use super::tree::{EMPTY, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Quad, Tree, rows_o
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::int::Int;
+use crate::sort::sort_by_key;
 
 /// The last column or row of a leaf.
 const LAST: usize = LEAF_SIDE - 1;
@@ -165,7 +166,7 @@ fn pieces(alive: &Cells, fixed: &Cells, quota: &Quota) -> Result<Vec<Piece>> {
         Piece { x, y, alive, fixed: *fixed }
     };
     let mut pieces: Vec<_> = fixed.leaves().map(piece).collect();
-    pieces.sort_by_cached_key(|piece| Reverse(leaf_cells(&piece.alive).count()));
+    sort_by_key(&mut pieces, |piece| Reverse(leaf_cells(&piece.alive).count()));
     Ok(pieces)
 }
 

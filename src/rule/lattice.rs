@@ -4,6 +4,7 @@ use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
 use super::board::{Axis, Board, Topology};
+use crate::sort::sort_by_key;
 
 /// A cell as (x, y), or the way from one cell to another.
 pub(crate) type Point = (i64, i64);
@@ -89,7 +90,7 @@ impl Lattice {
         let alike = to.iter().filter(|cell| cell.1 == state);
         let mut shifts: Vec<_> =
             alike.map(|&((x, y), _)| self.centred((x - first.0, y - first.1))).collect();
-        shifts.sort_unstable_by_key(|&(x, y)| (i128::from(x).pow(2) + i128::from(y).pow(2), x, y));
+        sort_by_key(&mut shifts, |&(x, y)| (i128::from(x).pow(2) + i128::from(y).pow(2), x, y));
         let [before, after] = [from, to].map(|cells| {
             FxHashSet::from_iter(cells.iter().map(|&(at, state)| (self.reduced(at), state)))
         });

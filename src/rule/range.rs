@@ -7,6 +7,7 @@ use super::block::{CENTRE, block_bit};
 use super::{Board, Point, Topology, Transitions};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Transform;
+use crate::sort::sort_by_key;
 
 /// The longest range, which is also Golly's.
 pub(super) const MAX_RANGE: i64 = 500;
@@ -85,7 +86,7 @@ impl Weights {
 impl Counts {
     pub(crate) fn new(intervals: impl IntoIterator<Item = RangeInclusive<i32>>) -> Self {
         let mut intervals: Vec<_> = intervals.into_iter().collect();
-        intervals.sort_unstable_by_key(|interval| *interval.start());
+        sort_by_key(&mut intervals, |interval| *interval.start());
         intervals.dedup_by(|next, kept| {
             let touches = next.start() - 1 <= *kept.end();
             if touches {

@@ -12,9 +12,10 @@ use crate::analysis::survey::Survey;
 use crate::error::Result;
 use crate::int::Int;
 use crate::limits::Budget;
-use crate::objects::{Cell, corners, is_near, listed, moved, near_box, sort_by_key};
+use crate::objects::{Cell, corners, is_near, listed, moved, near_box};
 use crate::rule::{Lattice, Rule};
 use crate::ships::{Object, common_period};
+use crate::sort::sort_by_key;
 
 /// The longest period that is sought: the more cells, the shorter. The least covers a
 /// pentadecathlon beside a blinker, and the most a Cordership.

@@ -8,6 +8,7 @@ use crate::engine::kind::Engine;
 use crate::geometry::Rect;
 use crate::int::Int;
 use crate::rule::{Board, Rule, Topology};
+use crate::sort::sort_by_key;
 
 // The time for one generation, as measured on one x86-64 core.
 
@@ -143,7 +144,7 @@ pub(super) fn choices(rule: &Rule, population: f64, bounds: Option<Rect>) -> Vec
     } else if let Some(index) = axes.iter().position(Axis::is_clear) {
         choices.extend(shortened(rule, index, &axes[index]));
     }
-    choices.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+    sort_by_key(&mut choices, |choice| choice.nanoseconds as u128);
     choices
 }
 

@@ -22,6 +22,7 @@ use crate::error::{Error, Result, quoted};
 use crate::geometry::Transform;
 use crate::limits::{Budget, MAX_TRANSITIONS, MAX_VARIABLES};
 use crate::rule::block::MAX_STATES;
+use crate::sort::sort_by_key;
 
 const CAPITALS: &str = "has capitals: write it in small letters";
 
@@ -229,7 +230,7 @@ impl<'a> TableReader<'a, '_> {
         let variables = entries.iter().copied().filter(|word| self.variables.contains_key(word));
         // As in Golly, the variable that is first in the alphabet changes fastest.
         let mut bound: Vec<&str> = variables.filter(repeats).collect();
-        bound.sort_unstable();
+        sort_by_key(&mut bound, |&name| name);
         bound.dedup();
         let last = entries.len() - 1;
         if !bound.contains(&entries[last]) && self.sets[sets[last] as usize].len() > 1 {
