@@ -9,7 +9,7 @@ use super::run::HashLife;
 use super::store::Store;
 use super::table::Record;
 use crate::geometry::Rect;
-use crate::host::with_stack_for;
+use crate::host::{prefetch, with_stack_for};
 use crate::int::Int;
 use crate::limits::StopCondition;
 use crate::pattern::{Leaf, Quad, Quadtree, bounds_of};
@@ -17,6 +17,8 @@ use crate::picture::{Viewport, shrunk};
 
 /// The highest level whose population always fits in a `u32`.
 const SMALL_LEVEL: u32 = 15;
+/// The squares that are counted together. Their children's records still fit in the first cache.
+const BATCH: usize = 64;
 
 /// The pattern as a [`Quadtree`].
 struct Squares<'a, B: BaseCase>(&'a Store<B::Leaf>, &'a Root);
@@ -31,18 +33,44 @@ struct Populations<'a, B: BaseCase> {
 
 impl<B: BaseCase> Populations<'_, B> {
     fn small_population(&mut self, level: u32, square: NodeId) -> u32 {
-        if square == NodeId::EMPTY {
-            return 0;
-        }
         if level == B::LEAF_LEVEL {
             return B::population(&leaf_of::<B>(self.store, square));
         }
-        if self.small[square.number()] == 0 {
-            let children = self.store.children(square).into_iter();
-            self.small[square.number()] =
-                children.map(|child| self.small_population(level - 1, child)).sum();
+        if self.small[square.number()] == 0 && square != NodeId::EMPTY {
+            self.count_small(level, &[square]);
         }
         self.small[square.number()]
+    }
+
+    /// Counts branches of one level, in batches whose fetches all wait for memory at once.
+    fn count_small(&mut self, level: u32, squares: &[NodeId]) {
+        let (branches, leaves) = (self.store.branches.records(), self.store.leaves.records());
+        let (mut new, mut children) = ([NodeId::EMPTY; BATCH], [[NodeId::EMPTY; 4]; BATCH]);
+        for batch in squares.chunks(BATCH) {
+            batch.iter().for_each(|square| prefetch(self.small, square.number()));
+            let mut len = 0;
+            for &square in batch {
+                // For now a new square counts as 1, so that it is taken only once.
+                let known = &mut self.small[square.number()];
+                let is_new = (*known == 0) & (square != NodeId::EMPTY);
+                *known |= u32::from(is_new);
+                new[len] = square;
+                len += usize::from(is_new);
+            }
+            for (children, square) in children.iter_mut().zip(&new[..len]) {
+                *children = branches[square.number()].key();
+            }
+            let below = children[..len].as_flattened();
+            if level - 1 == B::LEAF_LEVEL {
+                below.iter().for_each(|leaf| prefetch(leaves, leaf.number()));
+            } else {
+                self.count_small(level - 1, below);
+            }
+            for (square, children) in new[..len].iter().zip(&children) {
+                let parts = children.iter().map(|&child| self.small_population(level - 1, child));
+                self.small[square.number()] = parts.sum();
+            }
+        }
     }
 
     fn population(&mut self, level: u32, square: NodeId) -> Int {
@@ -118,6 +146,18 @@ impl<B: BaseCase> HashLife<B> {
     pub(super) fn draw_into(&self, view: &mut Viewport) {
         let (squares, (x, y)) = (Squares::<B>(&self.store, &self.root), &self.root.origin);
         self.with_populations(|mut populations| {
+            // A dot is too small a batch, so a first walk lists them all.
+            if let own @ ..=SMALL_LEVEL = view.level
+                && own > B::LEAF_LEVEL
+            {
+                let mut dots = Vec::new();
+                let mut list = |level, square| {
+                    dots.extend((level == own).then_some(NodeId(square)));
+                    0.0
+                };
+                view.draw_tree(&squares, &mut list, (x, y));
+                populations.count_small(own, &dots);
+            }
             let mut share = |level, square| populations.share(level, NodeId(square));
             view.draw_tree(&squares, &mut share, (x, y));
         });
