@@ -196,7 +196,7 @@ impl<'a> Recurrence<'a> {
 }
 
 /// How the subject has moved, if the `cells` that it has after `period` are its first ones.
-fn motion_to(subject: &Subject, cells: &Cells, period: u64) -> Option<Motion> {
+pub(super) fn motion_to(subject: &Subject, cells: &Cells, period: u64) -> Option<Motion> {
     shift_between(subject, &subject.start, cells).map(|shift| Motion { period, shift })
 }
 

@@ -75,7 +75,10 @@ fn answer(subject: &Subject, request: Request, progress: &mut Progress) -> Resul
         Ok(answer) => Ok(answer),
         // This needs no survey, so no engine is loaded for one.
         Err(motion) if motion.period <= LONGEST_JOINT_PERIOD => Ok(Answer::Periodic(motion)),
-        Err(motion) => LongRun::new(subject, request, u64::MAX, progress)?.periodic(motion),
+        Err(motion) => {
+            let run = unless_late(LongRun::new(subject, request, u64::MAX, progress))?;
+            run.map_or(Ok(Answer::Periodic(motion)), |mut run| run.periodic(motion))
+        }
     }
 }
 
@@ -285,9 +288,9 @@ impl<'a> LongRun<'a> {
     /// What to say of a pattern that is back. After a long period it may be a mere collection.
     fn periodic(&mut self, motion: Motion) -> Result<Answer> {
         let start = self.subject.at_start();
+        let span = self.effort_at(&start, motion.period).span;
         if motion.period > LONGEST_JOINT_PERIOD
-            && let Some(survey) =
-                Survey::if_settled(&start, self.effort_at(&start, motion.period).span)?
+            && let Some(survey) = unless_late(Survey::if_settled(&start, span))?.flatten()
             && !is_one_object(&survey)
         {
             return self.settled(&survey);

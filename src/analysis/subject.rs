@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use crate::engine::{self, Engine, Setup, Stepper};
 use crate::error::{Error, ErrorKind, Result};
@@ -64,7 +65,7 @@ impl Subject {
     /// one thread, or too little memory.
     pub(super) fn divided(&self, is_over: &Arc<AtomicBool>) -> Option<[Self; 2]> {
         let threads = self.setup.threads;
-        // The two engines of the second take a third of the memory for lists.
+        // The three engines of the second take a third of the memory for lists.
         let spare = self.list_bytes / 3;
         let with = |threads, memory| Self {
             setup: Setup {
@@ -77,7 +78,15 @@ impl Subject {
             ..self.clone()
         };
         (threads > 1 && self.memory >= AMPLE)
-            .then(|| [with(threads.div_ceil(2), self.setup.memory), with(threads / 2, spare / 2)])
+            .then(|| [with(threads.div_ceil(2), self.setup.memory), with(threads / 2, spare / 3)])
+    }
+
+    /// A copy that is run by `hashlife`, unless an engine was asked for, and gives up after this `time`.
+    pub(super) fn on_hashlife_for(&self, time: Duration) -> Self {
+        let (mut copy, end) = (self.clone(), Instant::now() + time);
+        copy.engine = if self.engine == Engine::Auto { Engine::HashLife } else { self.engine };
+        copy.setup.stop.deadline = Some(self.setup.stop.deadline.map_or(end, |own| own.min(end)));
+        copy
     }
 
     pub(super) fn kernel(&self) -> Kernel {
