@@ -73,7 +73,7 @@ impl Folder {
     }
 
     pub fn run_with_input(&self, arguments: &str, input: &str) -> Finished {
-        let mut child = self.command(arguments).spawn().unwrap();
+        let mut child = spawn(self.command(arguments));
         let mut stdin = child.stdin.take().unwrap();
         thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input.as_bytes()));
@@ -84,6 +84,15 @@ impl Folder {
     pub fn start(&self, arguments: &str) -> Running {
         Running::start(self.command(arguments))
     }
+}
+
+/// Now and then Wine fails to make a process, before any of the program has run. It is asked again.
+fn spawn(mut command: Command) -> Child {
+    const INTERNAL_ERROR: i32 = 1359;
+    let again = |error: std::io::Error| {
+        assert_eq!(error.raw_os_error(), Some(INTERNAL_ERROR), "{error}");
+    };
+    (0..3).find_map(|_| command.spawn().map_err(again).ok()).expect("a process can be started")
 }
 
 /// Runs a command that needs no files.
@@ -147,8 +156,8 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn start(mut command: Command) -> Self {
-        let mut child = command.spawn().unwrap();
+    pub fn start(command: Command) -> Self {
+        let mut child = spawn(command);
         Self { stdout: child.stdout.take().map(BufReader::new), child }
     }
 
