@@ -101,7 +101,7 @@ impl<'a> Recurrence<'a> {
         }
         let excluded = std::mem::replace(&mut self.excluded, generation);
         if is_noting {
-            return self.compare_with_start(log);
+            return compare_with_start(self.subject, log);
         }
         self.note_up_to(stride)?;
         let population = log.population();
@@ -111,16 +111,6 @@ impl<'a> Recurrence<'a> {
             return Ok(None);
         }
         self.compare_with_noted(&log.run.cells_at(generation)?, generation, excluded)
-    }
-
-    fn compare_with_start(&self, log: &mut RunLog) -> Result<Option<Motion>> {
-        let (subject, period) = (self.subject, log.generation);
-        if log.population() != subject.start.population().saturating_u64()
-            || !subject.allows_period(period)
-        {
-            return Ok(None);
-        }
-        Ok(motion_to(subject, &log.run.cells_at(period)?, period))
     }
 
     /// Seeks a period longer than `excluded`, given the `cells` of `generation`.
@@ -195,8 +185,19 @@ impl<'a> Recurrence<'a> {
     }
 }
 
+/// How the subject has moved, if the log's latest look shows its first cells.
+pub(super) fn compare_with_start(subject: &Subject, log: &mut RunLog) -> Result<Option<Motion>> {
+    let period = log.generation;
+    if log.population() != subject.start.population().saturating_u64()
+        || !subject.allows_period(period)
+    {
+        return Ok(None);
+    }
+    Ok(motion_to(subject, &log.run.cells_at(period)?, period))
+}
+
 /// How the subject has moved, if the `cells` that it has after `period` are its first ones.
-pub(super) fn motion_to(subject: &Subject, cells: &Cells, period: u64) -> Option<Motion> {
+fn motion_to(subject: &Subject, cells: &Cells, period: u64) -> Option<Motion> {
     shift_between(subject, &subject.start, cells).map(|shift| Motion { period, shift })
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::log::RunLog;
 use super::probe::LEAST_NODES;
-use super::recurrence::{Recurrence, motion_to};
+use super::recurrence::{Recurrence, compare_with_start};
 use super::subject::Subject;
 use crate::error::Result;
 use crate::host::Workers;
@@ -57,12 +57,10 @@ fn power_of_two(subject: &Subject, longest: u64) -> Result<Option<Motion>> {
     if subject.board() != Board::INFINITE {
         return Ok(None);
     }
-    let (mut run, population) = (subject.run()?, subject.start.population());
+    let mut log = RunLog::new(subject)?;
     for period in (0..u64::BITS).map(|bits| 1 << bits).take_while(|&period| period <= longest) {
-        if subject.allows_period(period)
-            && run.population_at(period)? == population
-            && let motion @ Some(_) = motion_to(subject, &run.cells_at(period)?, period)
-        {
+        log.look_at(period)?;
+        if let motion @ Some(_) = compare_with_start(subject, &mut log)? {
             return Ok(motion);
         }
     }

@@ -288,8 +288,8 @@ impl<'a> LongRun<'a> {
     /// What to say of a pattern that is back. After a long period it may be a mere collection.
     fn periodic(&mut self, motion: Motion) -> Result<Answer> {
         let start = self.subject.at_start();
-        let span = self.effort_at(&start, motion.period).span;
         if motion.period > LONGEST_JOINT_PERIOD
+            && let span = self.effort_at(&start, motion.period).span
             && let Some(survey) = unless_late(Survey::if_settled(&start, span))?.flatten()
             && !is_one_object(&survey)
         {

@@ -74,6 +74,7 @@ impl Taps {
             return &self.all;
         }
         let last = self.row_starts.len() as i64 - 1;
+        // `clamp` is not inlined here.
         let start =
             |dy: i64| self.row_starts[(dy + self.range + self.lag).min(last).max(0) as usize];
         &self.all[start(rows.start)..start(rows.end)]
